@@ -3,9 +3,20 @@
 use crate::arguments::Compile;
 use crate::console::Failure;
 use crate::job::{Job, Task};
+use crate::{city, grid};
+use farlands_load::city::is_city;
+use farlands_load::grid::is_grid;
 use std::path::{Path, PathBuf};
 
-pub fn run(Compile { input, flags }: &Compile) -> Result<(), Failure> {
+pub fn run(arguments: &Compile) -> Result<(), Failure> {
+    match &arguments.input {
+        input if is_grid(input) => grid::compile(arguments),
+        input if is_city(input) => city::compile(arguments),
+        _ => map(arguments),
+    }
+}
+
+fn map(Compile { input, flags, .. }: &Compile) -> Result<(), Failure> {
     let source = with_map_extension(input);
     let output = flags
         .output

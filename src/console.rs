@@ -1,7 +1,7 @@
 //! Standard output and error: results, warnings, progress and failures.
 
 use farlands_compile::{Diagnostic, Event, Leak, Place, Problem, Stage};
-use farlands_load::LoadError;
+use farlands_load::{LoadError, Notice};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
@@ -32,6 +32,26 @@ impl Warning {
             "{label}: {}",
             located(&self.file, self.place.line, &message)
         ));
+    }
+}
+
+impl From<&Notice> for Warning {
+    fn from(notice: &Notice) -> Self {
+        let mut place = Place::default();
+        place.line = notice.line;
+        Self {
+            file: notice.path.clone(),
+            place,
+            message: notice.message.clone(),
+            leak: None,
+        }
+    }
+}
+
+/// Prints what a reader had to say.
+pub fn warn_of(notices: &[Notice]) {
+    for notice in notices {
+        Warning::from(notice).show(false);
     }
 }
 
@@ -165,7 +185,7 @@ impl<'a> Watcher<'a> {
     }
 
     pub fn warn(&self, file: PathBuf, warning: Diagnostic) {
-        let warning = Warning {
+        self.add(Warning {
             file,
             place: warning.place,
             message: warning.problem.to_string(),
@@ -173,7 +193,10 @@ impl<'a> Watcher<'a> {
                 Problem::AllowedLeak(leak) => Some(leak),
                 _ => None,
             },
-        };
+        });
+    }
+
+    pub fn add(&self, warning: Warning) {
         self.bar.suspend(|| warning.show(self.strict));
         let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
         warnings.push(warning);

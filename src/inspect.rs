@@ -4,13 +4,25 @@ use crate::arguments::Inspect;
 use crate::console::{self, Failure, Watcher, located};
 use crate::job::check_output;
 use crate::report::{json, obj, text};
+use crate::{city, grid};
 use farlands_compile::Options;
 use farlands_goldsrc::bsp::Bsp;
+use farlands_load::grid::is_grid;
 use farlands_load::{find_wads, has_extension, load_bsp, load_map, save};
 use std::path::Path;
 
 pub fn run(arguments: &Inspect) -> Result<(), Failure> {
     let Inspect { file, target, .. } = arguments;
+    if is_grid(file) {
+        return grid::inspect(arguments);
+    }
+    if city::describes(file) {
+        return city::inspect(arguments);
+    }
+    if arguments.plan.is_some() {
+        let message = "--plan draws grids and cities; for a map, --export writes a hull";
+        return Err(Failure::call(located(file, 0, &message)));
+    }
     let bsp = level(file, true)?;
     if let (Some(hull), Some(path)) = (arguments.hull, &arguments.export) {
         check_output(path, file)?;

@@ -7,7 +7,9 @@ use crate::report::{json, text};
 use farlands_compile::{CompileError, Compiled, Event, Leak, ListedWad, Needs, Options, Place};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::{Map, MapEntity};
-use farlands_load::{find_wads, has_extension, load_bsp, load_map, load_texture_lights, save};
+use farlands_load::{
+    Source, find_wads, has_extension, load_bsp, load_map, load_texture_lights, save,
+};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -28,6 +30,8 @@ pub struct Job<'a> {
     pub source: PathBuf,
     pub output: PathBuf,
     pub flags: &'a Flags,
+    /// The brushes of a source that is no `.map`.
+    pub generated: Option<Source>,
     /// Whether to leave out the warnings about geometry, which the mapper has seen already.
     pub is_repeat: bool,
     /// Whether its last failure was a leak or a limit, which other flags might cure.
@@ -58,6 +62,7 @@ impl<'a> Job<'a> {
             source,
             output,
             flags,
+            generated: None,
             is_repeat: false,
             is_curable: false,
             warnings: Vec::new(),
@@ -103,7 +108,10 @@ impl<'a> Job<'a> {
     /// Does the work, and writes no BSP.
     fn build(&mut self, task: Task) -> Result<Compiled, Failure> {
         let has_map = task != Task::Light || self.source.exists();
-        let map = has_map.then(|| load_map(&self.source)).transpose()?;
+        let map = match &self.generated {
+            Some(generated) => Some(generated.map.clone()),
+            None => has_map.then(|| load_map(&self.source)).transpose()?,
+        };
         check_output(&self.output, &self.source)?;
         let mut options = self.flags.options(&self.source)?;
         self.delta = self
@@ -113,6 +121,9 @@ impl<'a> Job<'a> {
             .map(ModDelta::load)
             .transpose()?;
         let watcher = Watcher::new(&self.source, self.flags.strict, self.is_repeat);
+        for notice in self.generated.iter().flat_map(|source| &source.notices) {
+            watcher.add(notice.into());
+        }
         if task == Task::Light || (task == Task::Compile && !options.no_light) {
             self.read_texture_lights(&mut options, &watcher)?;
         }
@@ -187,6 +198,9 @@ impl<'a> Job<'a> {
     }
 
     fn wads(&self, map: &Map) -> Result<Vec<ListedWad>, Failure> {
+        if let Some(generated) = &self.generated {
+            return Ok(generated.wads.clone());
+        }
         let mut wads = find_wads(map, &self.source, &self.flags.wad_dir)?;
         for listed in &mut wads {
             listed.embedded |= self

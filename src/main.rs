@@ -1,12 +1,16 @@
 //! The `farlands` command: arguments, progress and reports over the libraries.
 
 mod arguments;
+mod city;
 mod compile;
 mod console;
+mod convert;
 mod editor;
+mod grid;
 mod inspect;
 mod job;
 mod mods;
+mod play;
 mod report;
 mod trace;
 
@@ -32,6 +36,9 @@ fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Compile(arguments) => compile::run(&arguments),
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Convert(arguments) => convert::run(&arguments),
+        Command::Coords(arguments) => city::coords(&arguments),
+        Command::Play(arguments) => play::run(&arguments),
         Command::Trace { bsp, model } => trace::run(&bsp, model),
         Command::Delta(Delta::Show(arguments)) => mods::delta::show(&arguments),
         Command::Delta(Delta::Widen(arguments)) => mods::delta::widen(&arguments),

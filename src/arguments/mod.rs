@@ -3,10 +3,13 @@
 mod flags;
 mod light;
 mod mods;
+mod worlds;
 
 pub use flags::Flags;
 pub use mods::{Audit, Delta, Reach, Show, Widen};
+pub use worlds::{Convert, Play, Renderer, WorldFlags, numbers};
 
+use crate::city::{Coords, Districts};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use farlands_goldsrc::limits::Target;
@@ -22,10 +25,16 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Compile a .map into a BSP
+    /// Compile a .map, a grid or a city into a BSP
     Compile(Box<Compile>),
-    /// Show what a .bsp or .map holds, and how near each limit it is
-    Inspect(Inspect),
+    /// Show what a .bsp, a .map, a grid, a city or its missions hold
+    Inspect(Box<Inspect>),
+    /// Turn a grid or a city into a .map and a WAD
+    Convert(Box<Convert>),
+    /// Show a GTA coordinate in every form
+    Coords(Coords),
+    /// Walk, drive and fly in a world
+    Play(Box<Play>),
     /// Trace moves through a BSP's hulls, as the engine does
     ///
     /// Reads lines of `hull x0 y0 z0 x1 y1 z1` from standard input, and answers each with
@@ -73,16 +82,20 @@ pub struct Step {
 
 #[derive(Args)]
 pub struct Compile {
-    /// The .map file
-    #[arg(value_name = "MAP")]
+    /// A .map, a grid or a city
+    #[arg(value_name = "IN")]
     pub input: PathBuf,
     #[command(flatten)]
     pub flags: Flags,
+    #[command(flatten)]
+    pub world: WorldFlags,
+    #[command(flatten)]
+    pub districts: Districts,
 }
 
 #[derive(Args)]
 pub struct Inspect {
-    /// A version 30 .bsp, or a .map to compile in memory
+    /// A version 30 .bsp, a .map to compile in memory, a grid, a city or a MISSION.INI
     pub file: PathBuf,
     /// The engine whose limits apply
     #[arg(long, value_name = "ENGINE", default_value = "goldsrc", ignore_case = true, value_parser = one_of(Target::ALL, Target::name))]
@@ -96,6 +109,11 @@ pub struct Inspect {
     /// Write that hull's surface as a Wavefront OBJ
     #[arg(long, value_name = "OUT.obj", requires = "hull")]
     pub export: Option<PathBuf>,
+    /// Draw a grid or a city from above
+    #[arg(long, value_name = "OUT.png")]
+    pub plan: Option<PathBuf>,
+    #[command(flatten)]
+    pub world: WorldFlags,
 }
 
 fn one_of<T: Copy + Default + Send + Sync + 'static>(

@@ -1,4 +1,6 @@
 use crate::{Cause, LoadError};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -47,4 +49,29 @@ pub fn save(path: &Path, bytes: &[u8]) -> Result<(), LoadError> {
         _ = fs::remove_file(&draft);
         failed(error)
     })
+}
+
+/// Writes a picture as a PNG, as [`save`] does. `pixels` are red, green and blue, row by row from
+/// the top.
+pub fn save_png(
+    path: &Path,
+    [width, height]: [u32; 2],
+    pixels: &[[u8; 3]],
+) -> Result<(), LoadError> {
+    let failed = |error: io::Error| LoadError::new(path, Cause::Write(error));
+    if pixels.len() as u64 != u64::from(width) * u64::from(height) {
+        return Err(failed(io::Error::other(
+            "the pixels do not fill the picture",
+        )));
+    }
+    let mut file = Vec::new();
+    PngEncoder::new_with_quality(&mut file, CompressionType::Default, FilterType::Adaptive)
+        .write_image(
+            pixels.as_flattened(),
+            width,
+            height,
+            ExtendedColorType::Rgb8,
+        )
+        .map_err(|error| failed(io::Error::other(error)))?;
+    save(path, &file)
 }

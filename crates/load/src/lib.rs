@@ -2,14 +2,18 @@
 //!
 //! This is the only library that touches the file system.
 
+pub mod city;
 mod file;
+pub mod grid;
 mod lights;
 mod mods;
+mod source;
 mod wads;
 
-pub use file::save;
+pub use file::{save, save_png};
 pub use lights::load_texture_lights;
 pub use mods::{find_delta, load_delta, load_sources};
+pub use source::{Notice, Source, SourceOptions, load_source};
 pub use wads::find_wads;
 
 use farlands_compile::{Diagnostic, HullSizes};
@@ -67,6 +71,10 @@ pub enum Cause {
     NoDelta,
     #[error("there is no C or C++ here; give the folder of the mod's source")]
     NoSources,
+    #[error(transparent)]
+    Grid(grid::GridFault),
+    #[error(transparent)]
+    City(city::CityFault),
 }
 
 impl LoadError {

@@ -1,0 +1,1 @@
+//! GTA block cities: their files, coordinates and missions, and brushes.

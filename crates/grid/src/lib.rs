@@ -1,0 +1,1 @@
+//! Grid worlds: their files, a software raycaster, and brushes.
