@@ -59,7 +59,7 @@ impl<'a> Boundary<'a> {
         let join = |surfaces: Vec<Surface>| joined(surfaces, &csg, planes);
         let mut structure = join(csg.cut(csg.faces(is_structure), is_structure));
         let (mut fill, mut unfilled) = (None, None);
-        if model == 0 && !csg.solids.is_empty() {
+        if model == 0 && !scene.rules.open && !csg.solids.is_empty() {
             match Rooms::new(&csg, &structure, &space, planes).fill(&scene.occupants, hull) {
                 Sealing::Sealed(sealed) => fill = Some(sealed),
                 Sealing::Leaks(leak) => unfilled = Some(Unfilled::Leaks(leak)),

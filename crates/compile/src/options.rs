@@ -1,6 +1,6 @@
 //! What a caller may choose, and how that combines with the map's own `info_compile_parameters`.
 
-use crate::{Diagnostic, LightOptions, Place, PortalFormat, Problem, VisQuality};
+use crate::{Diagnostic, LightOptions, LightQuality, Place, PortalFormat, Problem, VisQuality};
 use farlands_goldsrc::bsp::HULL_HALF_SIZES;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_goldsrc::limits::Target;
@@ -16,6 +16,9 @@ pub struct Options {
     pub threads: usize,
     /// Leave a leaking hull unfilled, with a warning, instead of failing.
     pub allow_leaks: bool,
+    /// Build a place that stands in a larger world: nothing is filled, sky brushes are left out,
+    /// the sky's light comes from all round, and there is no vis. No engine plays the result.
+    pub open: bool,
     /// Put the pixels of every texture in the BSP.
     pub embed_textures: bool,
     /// Embed a placeholder for a texture that no WAD has, instead of failing.
@@ -53,6 +56,23 @@ pub struct Options {
     pub no_light: bool,
     /// How the map is lit.
     pub light: LightOptions,
+}
+
+impl Options {
+    /// The quick preset for playing a map without an engine: no limits, fast vis and light, every
+    /// texture embedded, and leaks and missing textures put up with.
+    pub fn quick() -> Self {
+        let mut options = Self {
+            allow_leaks: true,
+            embed_textures: true,
+            allow_missing_textures: true,
+            no_hull: [false, true, false],
+            vis_quality: Some(VisQuality::Fast),
+            ..Self::default()
+        };
+        options.light.quality = Some(LightQuality::Fast);
+        options
+    }
 }
 
 /// How far a slanted side moves out in the clip hulls.
@@ -175,5 +195,6 @@ pub(crate) struct HullRules {
     pub clip_type: ClipType,
     pub economy: bool,
     pub sky_clip: bool,
+    pub open: bool,
     pub sizes: HullSizes,
 }

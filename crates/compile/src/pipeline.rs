@@ -29,6 +29,7 @@ pub fn compile(
     let textures = Textures::find(&scene, wads, options, &mut warn)?;
     checks::hull_choices(&scene, &mut warn);
     let (vis_quality, has_light) = scene.finishing;
+    let vis_quality = vis_quality.filter(|_| !options.open);
     let inputs = Inputs::new(scene, options);
     let wants_clusters = vis_quality.is_some() || options.portal_file.is_some();
     let mut geometry = inputs.build(&textures, wads, wants_clusters, report)?;
@@ -65,7 +66,7 @@ pub fn compile(
                 bsp,
                 &textures::with_pixels(bsp, wads)?,
                 source,
-                &options.light,
+                options,
                 report,
             )?;
         }
@@ -106,7 +107,7 @@ pub fn relight(
     light::undo_baking(&mut bsp);
     let pictures = textures::with_pixels(&bsp, wads)?;
     let source = map.zip(numbers.as_deref());
-    light::add_to(&mut bsp, &pictures, source, &options.light, report)?;
+    light::add_to(&mut bsp, &pictures, source, options, report)?;
     finished(bsp, options, report)
 }
 

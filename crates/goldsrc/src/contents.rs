@@ -2,6 +2,7 @@
 
 /// A leaf's contents, as the file numbers them. Only [`Contents::SOLID`] stops a trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Contents(pub i32);
 
 impl Contents {

@@ -4,6 +4,7 @@ use glam::DVec3;
 
 /// Ordered keys and values. They are bytes, as the game's own fonts use codes past ASCII.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Entity {
     /// Each key with its value, in file order.
     pub pairs: Vec<(Vec<u8>, Vec<u8>)>,

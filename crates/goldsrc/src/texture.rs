@@ -10,6 +10,7 @@ const LONGEST_SIDE: u32 = 16384;
 
 /// A named picture of palette indices.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Texture {
     /// At most 15 bytes. Engines match it without regard to case.
     pub name: Vec<u8>,
@@ -23,6 +24,7 @@ pub struct Texture {
 
 /// A texture's picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pixels {
     /// Palette indices by rows from the top; each level has half the sides of the one before.
     pub mips: [Vec<u8>; 4],

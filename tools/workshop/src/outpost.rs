@@ -12,6 +12,8 @@ const HALL: [Point; 2] = [[-48, 80, 0], [304, 496, 144]];
 const STORE: [Point; 2] = [[320, 80, 0], [560, 496, 144]];
 const FRONT_DOOR: [Point; 2] = [[96, 64, 0], [160, 80, 104]];
 const STAIRWELL: [Point; 2] = [[16, 416, 144], [240, 496, 160]];
+/// Sky seals it in the game. As a site in a universe it is the way out.
+const GATE: [Point; 2] = [[32, -672, 0], [224, -640, 144]];
 /// Too low to stand in, from the yard to the store.
 const CRAWLWAY: [Point; 2] = [[560, 256, 0], [672, 320, 48]];
 
@@ -62,7 +64,7 @@ pub fn level() -> Level {
 
 fn yard() -> Vec<Brush> {
     let paths = [
-        [[80, -640, -128], [176, 64, 0]],
+        [[80, -672, -128], [176, 64, 0]],
         [[-288, -368, -128], [80, -272, 0]],
     ];
     let basin = [[-624, -464, -128], [-272, -176, 0]];
@@ -81,7 +83,13 @@ fn yard() -> Vec<Brush> {
     brushes.extend(carved(basin[0], basin[1], &[POOL], "TILES"));
     brushes.push(block(footing[0], [312, 512, 0], "PLANKS").scaled(0.5));
     brushes.push(block([312, 64, -128], footing[1], "CONCRETE"));
-    brushes.extend(carved([-800, -672, 0], [800, 672, 192], &[YARD], "STONE"));
+    brushes.extend(carved(
+        [-800, -672, 0],
+        [800, 672, 192],
+        &[YARD, GATE],
+        "STONE",
+    ));
+    brushes.push(block(GATE[0], GATE[1], "sky"));
     brushes.extend(carved(
         [-800, -672, 192],
         [800, 672, 528],

@@ -27,7 +27,7 @@ pub use keys::TextureLights;
 pub use options::{LightOptions, LightQuality};
 
 use crate::progress::{self, Progress, Report};
-use crate::{Diagnostic, Place, Problem};
+use crate::{Diagnostic, Options, Place, Problem};
 use emitters::Emitter;
 use farlands_goldsrc::Texture;
 use farlands_goldsrc::bsp::Bsp;
@@ -62,7 +62,11 @@ pub fn add_to(
     bsp: &mut Bsp,
     textures: &[Texture],
     source: Option<(&Map, &[usize])>,
-    options: &LightOptions,
+    &Options {
+        light: ref options,
+        open: is_open,
+        ..
+    }: &Options,
     report: Report,
 ) -> Result<(), Diagnostic> {
     let entities = crate::far::own_entities(bsp).to_vec();
@@ -97,7 +101,7 @@ pub fn add_to(
     if has_light {
         let (mesh, obstacles) = rayon::join(
             || Mesh::new(bsp, &surfaces, &materials, &settings),
-            || Obstacles::new(bsp, &surfaces, &bodies, &materials),
+            || Obstacles::new(bsp, &surfaces, &bodies, &materials, is_open),
         );
         let stage = Stage {
             bsp,

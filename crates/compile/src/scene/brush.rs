@@ -106,6 +106,9 @@ impl Draft {
         else {
             return Ok(None);
         };
+        if keys.drops_sky && substance == Substance::Filled(Contents::SKY) {
+            return Ok(None);
+        }
         check_owner(substance, &keys).map_err(fault)?;
         if placement != Placement::UNMOVED {
             shape.transform(placement.scale, placement.offset);

@@ -124,6 +124,7 @@ pub struct BrushKeys {
     pub clip_level: u32,
     pub no_clip: bool,
     pub sky_clip: bool,
+    pub drops_sky: bool,
     pub invisible: bool,
     /// For hulls 1 to 3, an index into the scene's hull shapes; `None` is the hull's box.
     pub shapes: [Option<usize>; 3],
@@ -144,6 +145,7 @@ impl BrushKeys {
             no_clip: keys.integer("zhlt_noclip") != 0
                 || (rules.economy && crate::classes::is_passable(keys)),
             sky_clip: rules.sky_clip,
+            drops_sky: rules.open,
             invisible: keys
                 .get("zhlt_invisible")
                 .is_some_and(|value| value != b"0"),
@@ -191,6 +193,7 @@ pub fn hull_rules(options: &Options, sources: &[Source]) -> Result<HullRules, Di
             .sky_clip
             .or(switch("noskyclip").map(|off| !off))
             .unwrap_or(true),
+        open: options.open,
         sizes: options.hull_sizes,
     })
 }

@@ -27,6 +27,7 @@ pub const HULL_HALF_SIZES: [[f64; 3]; 4] = [
 /// Methods that follow indices may panic on a value that fails [`Bsp::validate`]. Whatever
 /// [`Bsp::read`] returns has passed it.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Bsp {
     /// The world first. A brush entity has `"model" "*N"`.
@@ -63,6 +64,7 @@ pub struct Bsp {
 
 /// Points with `normal · p == dist`.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Plane {
     /// Of unit length.
     pub normal: Vec3,
@@ -74,6 +76,7 @@ pub struct Plane {
 
 /// A split in hull 0.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Node {
     /// Index of its plane.
     pub plane: u32,
@@ -87,6 +90,7 @@ pub struct Node {
 
 /// A split in hull 1, 2 or 3.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ClipNode {
     /// Index of its plane.
     pub plane: u32,
@@ -96,6 +100,7 @@ pub struct ClipNode {
 
 /// A convex region of hull 0.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Leaf {
     /// What fills it.
     pub contents: Contents,
@@ -111,6 +116,7 @@ pub struct Leaf {
 
 /// A texture and its place in space.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct TexInfo {
     /// For s and t: texels per unit along x, y and z, then the offset in texels.
     pub axes: [[f32; 4]; 2],
@@ -122,6 +128,7 @@ pub struct TexInfo {
 
 /// A convex polygon, clockwise when seen from the front.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Face {
     /// Index of its plane.
     pub plane: u32,
@@ -139,6 +146,7 @@ pub struct Face {
 
 /// The world, or a brush entity's geometry relative to the entity's origin.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Model {
     /// Low and high corner.
     pub bounds: [Vec3; 2],

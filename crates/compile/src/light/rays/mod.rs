@@ -55,6 +55,7 @@ impl<'a> Obstacles<'a> {
         surfaces: &'a [Surface],
         bodies: &[Body],
         materials: &'a [Material],
+        is_open: bool,
     ) -> Result<Self, TooManyPaths> {
         let extent = Aabb::of(
             surfaces
@@ -99,6 +100,9 @@ impl<'a> Obstacles<'a> {
             .flatten_iter()
             .collect();
         quads.extend(walls);
+        if is_open && !surfaces.is_empty() {
+            quads.extend(walls::sky_round(&extent, slack));
+        }
         Ok(Self {
             tree: Bvh::new(quads.iter().map(|quad| quad.1)),
             quads: quads.into_iter().map(|quad| quad.0).collect(),

@@ -59,3 +59,20 @@ pub fn bare(
     };
     Quad::cut(&behind, normal, 2.0 * slack, u32::MAX, kind)
 }
+
+/// A box of sky round a map that has none of its own.
+pub fn sky_round(extent: &Aabb, slack: f32) -> Vec<(Quad, Aabb)> {
+    const MARGIN: f32 = 512.0;
+    let (middle, half) = (
+        (extent.min + extent.max) / 2.0,
+        (extent.max - extent.min) / 2.0 + MARGIN,
+    );
+    let side = |index: usize| {
+        let sign = if index < 3 { 1.0 } else { -1.0 };
+        let [out, u, v] = [0, 1, 2].map(|turn| Vec3A::AXES[(index + turn) % 3]);
+        let (out, u) = (out * sign, u * sign);
+        let corners = [u + v, v - u, -u - v, u - v].map(|corner| middle + (out + corner) * half);
+        Quad::cut(&corners, -out, slack, u32::MAX, Kind::Sky)
+    };
+    (0..6).flat_map(side).collect()
+}
