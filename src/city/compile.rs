@@ -1,0 +1,167 @@
+//! `farlands compile` and `farlands convert`, of a city.
+
+use super::{JSON_VERSION, check_output, open};
+use crate::arguments::{Compile, Convert, Flags};
+use crate::console::{self, Failure, Warning, counted, located};
+use crate::convert::write_map;
+use crate::job::{Job, Task};
+use clap::Args;
+use farlands_city::{Frame, Region};
+use farlands_compile::Compiled;
+use farlands_load::city::{LoadedCity, is_far_too_large};
+use farlands_load::{Source, has_extension};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+/// The options of `compile` that only a city has.
+#[derive(Args)]
+pub struct Districts {
+    /// Write a city as districts that each fit the engine, named NAME_X0_Y0.bsp; -o may be a folder
+    #[arg(long, help_heading = "Grids and cities")]
+    split: bool,
+}
+
+pub fn convert(arguments: &Convert) -> Result<(), Failure> {
+    let loaded = open(&arguments.input, &arguments.world)?;
+    let frame = loaded.frame(arguments.world.options().scale)?;
+    write_map(loaded.source(frame), &arguments.output)
+}
+
+pub fn compile(arguments: &Compile) -> Result<(), Failure> {
+    let Compile {
+        input,
+        flags,
+        world,
+        ..
+    } = arguments;
+    let output = flags
+        .output
+        .clone()
+        .unwrap_or_else(|| input.with_extension("bsp"));
+    let opened = open(input, world).and_then(|loaded| {
+        let frame = loaded.frame(world.options().scale)?;
+        Ok((loaded, frame))
+    });
+    match opened {
+        Ok((loaded, frame)) if arguments.districts.split => split(loaded, frame, &output, flags),
+        opened => {
+            let mut job = Job::new(input.clone(), output, flags);
+            let outcome = opened.and_then(|(loaded, frame)| whole(&mut job, &loaded, frame));
+            job.report(&outcome, true);
+            outcome.map(drop)
+        }
+    }
+}
+
+fn run(job: &mut Job, loaded: &LoadedCity, source: Source) -> Result<Compiled, Failure> {
+    check_output(&job.output, loaded)?;
+    job.generated = Some(source);
+    job.run(if job.flags.only_entities {
+        Task::Entities
+    } else {
+        Task::Compile
+    })
+}
+
+/// The region as one BSP.
+fn whole(job: &mut Job, loaded: &LoadedCity, frame: Frame) -> Result<Compiled, Failure> {
+    let [width, length] = frame.region().size();
+    let refusal = format!(
+        "{width} x {length} columns are more than one version 30 BSP holds; pass --split for \
+         districts that each fit, or take a part with --region X0,Y0,X1,Y1 or --zone NAME"
+    );
+    let refusal = located(&loaded.path, 0, &refusal);
+    let source = loaded.source(frame);
+    if is_far_too_large(&source, job.flags.target.unwrap_or_default()) {
+        return Err(Failure::input(refusal));
+    }
+    run(job, loaded, source).map_err(|failure| match job.is_curable {
+        // The rest is advice on brushes and textures, which a city's user has no say in.
+        true if !job.flags.budget => {
+            let limits = failure.message.lines().take_while(|line| !line.is_empty());
+            Failure::input(format!(
+                "{refusal}\n{}",
+                limits.collect::<Vec<_>>().join("\n")
+            ))
+        }
+        true => Failure::input(format!("{refusal}\n{}", failure.message)),
+        false => failure,
+    })
+}
+
+/// Where districts go, but for the end of their names.
+fn stem(output: &Path, city: &Path) -> Result<PathBuf, Failure> {
+    if has_extension(output, &["bsp"]) && !output.is_dir() {
+        return Ok(output.with_extension(""));
+    }
+    std::fs::create_dir_all(output).map_err(|error| {
+        let message = format!("cannot make this folder ({error}); give -o a folder or a .bsp");
+        Failure::input(located(output, 0, &message))
+    })?;
+    Ok(output.join(city.file_stem().unwrap_or_default()))
+}
+
+fn district_path(stem: &Path, region: Region) -> PathBuf {
+    let ([x, y], mut path) = (region.first(), stem.as_os_str().to_owned());
+    path.push(format!("_{x:03}_{y:03}.bsp"));
+    path.into()
+}
+
+fn split(
+    mut loaded: LoadedCity,
+    frame: Frame,
+    output: &Path,
+    flags: &Flags,
+) -> Result<(), Failure> {
+    let notices = std::mem::take(&mut loaded.notices);
+    for notice in &notices {
+        Warning::from(notice).show(flags.strict);
+    }
+    let mut written = Vec::new();
+    let outcome = if flags.strict && !notices.is_empty() {
+        let message = "--strict makes every warning an error, so no BSP is written";
+        Err(Failure::input(located(&loaded.path, 0, &message)))
+    } else {
+        write_districts(&loaded, frame, output, flags, &mut written)
+    };
+    if flags.json {
+        let mut report = json!({
+            "version": JSON_VERSION,
+            "ok": outcome.is_ok(),
+            "districts": written,
+            "warnings": super::inspect::warnings(&notices),
+        });
+        if let Err(failure) = &outcome {
+            report["error"] = failure.message.as_str().into();
+        }
+        console::print(&format!("{report:#}"));
+    } else if outcome.is_ok() {
+        let count = counted(written.len(), "district");
+        console::print(&format!("Wrote {count} of columns {}", frame.region()));
+    }
+    outcome
+}
+
+fn write_districts(
+    loaded: &LoadedCity,
+    frame: Frame,
+    output: &Path,
+    flags: &Flags,
+    written: &mut Vec<Value>,
+) -> Result<(), Failure> {
+    let options = flags.options(&loaded.path)?;
+    check_output(output, loaded)?;
+    let stem = stem(output, &loaded.path)?;
+    for district in loaded.districts(frame, &options) {
+        let region = district.region();
+        let mut job = Job::new(loaded.path.clone(), district_path(&stem, region), flags);
+        let compiled = run(&mut job, loaded, loaded.source(district))?;
+        let corners = [region.first(), region.last()].concat();
+        written.push(json!({ "file": job.output.display().to_string(), "region": corners }));
+        if !flags.json {
+            console::print(&format!("Columns {region}:"));
+            job.report(&Ok(compiled), flags.budget);
+        }
+    }
+    Ok(())
+}
