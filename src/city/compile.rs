@@ -78,13 +78,10 @@ fn whole(job: &mut Job, loaded: &LoadedCity, frame: Frame) -> Result<Compiled, F
     run(job, loaded, source).map_err(|failure| match job.is_curable {
         // The rest is advice on brushes and textures, which a city's user has no say in.
         true if !job.flags.budget => {
-            let limits = failure.message.lines().take_while(|line| !line.is_empty());
-            Failure::input(format!(
-                "{refusal}\n{}",
-                limits.collect::<Vec<_>>().join("\n")
-            ))
+            let limit = failure.message.lines().next().unwrap_or_default();
+            Failure::input(format!("{limit}\n{refusal}"))
         }
-        true => Failure::input(format!("{refusal}\n{}", failure.message)),
+        true => Failure::input(format!("{}\n{refusal}", failure.message.trim_end())),
         false => failure,
     })
 }

@@ -22,26 +22,44 @@ pub(crate) enum Fill {
 #[derive(Clone, Debug)]
 pub struct Volume<'a> {
     city: &'a City,
+    blocks: Vec<[Block; LEVELS]>,
     fills: Vec<[Fill; LEVELS]>,
 }
 
 impl<'a> Volume<'a> {
     /// Works it out.
     pub fn new(city: &'a City) -> Self {
+        let uses = city.uses_of_lids();
         // Under piers the water has no water cube on it, so it is known by its tile.
-        let is_water: Vec<bool> = (city.uses_of_lids().iter())
+        let is_water: Vec<bool> = (uses.iter())
             .map(|uses| 2 * uses[Kind::Water as usize] > uses.iter().sum())
             .collect();
-        let columns = Region::WORLD.columns();
-        let fills = columns
-            .map(|at| fills(city.column(at), &is_water))
-            .collect();
-        Self { city, fills }
+        let usual_lids = Kind::ALL.map(|kind| {
+            let count = |&tile: &u8| uses[usize::from(tile)][kind as usize];
+            (1..=u8::MAX)
+                .filter(|tile| count(tile) > 0)
+                .max_by_key(count)
+        });
+        let column = |at| {
+            let blocks = floored(*city.column(at), &usual_lids);
+            (blocks, fills(&blocks, &is_water))
+        };
+        let (blocks, fills) = Region::WORLD.columns().map(column).unzip();
+        Self {
+            city,
+            blocks,
+            fills,
+        }
     }
 
     /// The city.
     pub fn city(&self) -> &'a City {
         self.city
+    }
+
+    /// A cube's block, with a lid if it is the floor of a passage.
+    pub(crate) fn block(&self, cube: Cube) -> Block {
+        self.blocks[index(cube.column())][usize::from(cube.level().number())]
     }
 
     pub(crate) fn fill(&self, cube: Cube) -> Fill {
@@ -50,7 +68,7 @@ impl<'a> Volume<'a> {
 
     /// The tilt of what fills a cube. Under the ground a slope means nothing.
     pub(crate) fn slope(&self, cube: Cube) -> Slope {
-        let block = self.city[cube];
+        let block = self.block(cube);
         let is_covered = || cube.above().is_some_and(|it| self.fill(it) == Fill::Solid);
         match self.fill(cube) {
             Fill::Solid if block.lid == 0 && is_covered() => Slope::LEVEL,
@@ -83,10 +101,35 @@ pub(crate) fn floor_of(cube: Cube) -> f64 {
     f64::from(LEVELS as u8 - 1 - cube.level().number())
 }
 
+/// A passage under a building often has no lid for its floor, as the game never shows it. Here it
+/// gets the one that its kind usually has.
+fn floored(mut blocks: [Block; LEVELS], usual_lids: &[Option<u8>]) -> [Block; LEVELS] {
+    let Some(roof) = roof(&blocks) else {
+        return blocks;
+    };
+    for z in roof + 1..LEVELS {
+        let above = blocks[z - 1];
+        let is_ramp = above.lid != 0 && above.slope() != Slope::LEVEL;
+        let is_passage = matches!(
+            above.kind(),
+            Kind::Water | Kind::Road | Kind::Pavement | Kind::Field
+        );
+        if is_passage && !is_ramp && blocks[z].lid == 0 {
+            blocks[z].lid = usual_lids[above.kind() as usize].unwrap_or(blocks[roof].lid);
+        }
+    }
+    blocks
+}
+
+/// The level of the highest lid that hides what is under it.
+fn roof(blocks: &[Block; LEVELS]) -> Option<usize> {
+    blocks.iter().position(|it| it.lid != 0 && !it.is_flat())
+}
+
 /// The lowest lid is the ground, since the game has nothing to stand on or look at under it.
 fn fills(blocks: &[Block; LEVELS], is_water: &[bool]) -> [Fill; LEVELS] {
     let ground = blocks.iter().rposition(|block| block.lid != 0);
-    let roof = blocks.iter().position(|it| it.lid != 0 && !it.is_flat());
+    let roof = roof(blocks);
     let mut fills = [Fill::Solid; LEVELS];
     for z in (0..=ground.unwrap_or(LEVELS - 1)).rev() {
         let block = blocks[z];

@@ -137,10 +137,6 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    fn block(&self, cube: Cube) -> Block {
-        self.volume.city()[cube]
-    }
-
     fn top(&self, cube: Cube) -> Top {
         Top::new(cube, self.volume.slope(cube))
     }
@@ -216,9 +212,9 @@ impl<'a> Cutter<'a> {
     fn lid_look(&self, cube: Cube, finish: Finish) -> Look {
         let upwards = std::iter::successors(Some(cube), |cube| cube.above());
         let lid = upwards
-            .filter(|&it| self.block(it).lid != 0)
+            .filter(|&it| self.volume.block(it).lid != 0)
             .find(|&it| it == cube || matches!(self.volume.fill(it), Fill::Solid | Fill::Deck));
-        match lid.map(|it| self.block(it)) {
+        match lid.map(|it| self.volume.block(it)) {
             Some(block) => Look {
                 skin: Skin::tile(Shelf::Lid, block.lid, block.shade(), finish),
                 turns: block.turns(),
@@ -238,7 +234,7 @@ impl<'a> Cutter<'a> {
         } else {
             &stack[..1]
         };
-        let blocks = lenders.iter().map(|&it| self.block(it));
+        let blocks = lenders.iter().map(|&it| self.volume.block(it));
         blocks.filter(|block| !block.is_flat()).find_map(|block| {
             let mut sides = [side].into_iter().chain(Compass::ALL);
             sides.find_map(|side| side_look(block, side, Finish::Opaque))
@@ -247,7 +243,7 @@ impl<'a> Cutter<'a> {
 
     /// A flat's sides, or those of a cube with nothing behind them.
     fn sheet(&self, cube: Cube, side: Compass) -> Option<Piece> {
-        let block = self.block(cube);
+        let block = self.volume.block(cube);
         let (front, back) = match (block.is_flat(), self.volume.fill(cube)) {
             _ if block.sides == [0; 4] => return None,
             (true, _) if matches!(side, Compass::East | Compass::South) => return None,

@@ -101,8 +101,9 @@ pub fn shell(frame: Frame, textures: &mut Textures) -> Vec<Brush> {
     let low = frame.place([west, south + 1.0], 0.0);
     let high = frame.place([east + 1.0, north], SKY_HEIGHT);
     let slab = |(axis, is_low): (usize, bool)| {
-        // Each slab laps over the edges of those on earlier axes.
-        let lap = DVec3::from_array([0, 1, 2].map(|i| f64::from(i <= axis) * SHELL_THICKNESS));
+        // Each slab laps over the edges of those on later axes. The floor laps over none, so
+        // that no face lies beyond the region.
+        let lap = DVec3::from_array([0, 1, 2].map(|i| f64::from(i >= axis) * SHELL_THICKNESS));
         let (mut from, mut to) = (low - lap, high + lap);
         match is_low {
             true => to[axis] = low[axis],

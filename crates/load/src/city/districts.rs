@@ -11,12 +11,12 @@ const STOCK_WIDTH: f64 = 8192.0;
 
 /// Whether a city's map is so far past an engine's limits that compiling it would waste time.
 pub fn is_far_too_large(source: &Source, target: Target) -> bool {
-    // Sides that merge into one face are always outnumbered by those that are cut into several.
+    // A drawn side makes about one face; half as many again leaves no doubt.
     let world = source.map.entities.iter().take(1);
     let sides = world.flat_map(|it| &it.brushes).flat_map(|it| &it.sides);
     let is_drawn = |name: &[u8]| !name.first().is_some_and(u8::is_ascii_uppercase);
     let drawn = sides.filter(|side| is_drawn(&side.texture)).count();
-    drawn > target.limit(Resource::WorldFaces)
+    drawn / 3 * 2 > target.limit(Resource::WorldFaces)
 }
 
 impl LoadedCity {
