@@ -1,33 +1,207 @@
 //! The commands on a grid.
 
-use crate::arguments::{Compile, Convert, Inspect};
-use crate::console::Failure;
+mod report;
+
+use crate::arguments::{Compile, Convert, Inspect, Play, WorldFlags, numbers};
+use crate::console::{self, Failure, counted, located};
+use crate::convert::write_map;
+use crate::job::{Job, Task, check_output};
 use clap::Args;
-use farlands_load::grid::GridOptions;
+use farlands_goldsrc::limits::Target;
+use farlands_grid::read::Role;
+use farlands_grid::{Camera, Placement, Raycaster};
+use farlands_load::grid::{GridFile, GridOptions, is_grid, load_grid};
+use farlands_load::{LoadError, has_extension, save_png};
+use std::path::{Path, PathBuf};
+
+/// Map units from the floor to a standing player's eye.
+const EYE_HEIGHT: f64 = 64.0;
 
 /// The options of every command that takes a grid.
 #[derive(Args, Clone, Default)]
-pub struct GridFlags {}
+pub struct GridFlags {
+    /// The level of a Wolfenstein 3D GAMEMAPS, by its number from 1 or its name [default: the first]
+    #[arg(long, value_name = "N")]
+    level: Option<String>,
+    /// That game's palette: 768 bytes, a JASC .pal or GAMEPAL.OBJ
+    #[arg(long, value_name = "FILE")]
+    palette: Option<PathBuf>,
+    /// What a layer of a .tmx is for, such as "Tile Layer 1=walls"; may be repeated
+    #[arg(long = "layer", value_name = "NAME=ROLE", value_parser = layer)]
+    layers: Vec<(String, Role)>,
+}
+
+fn layer(text: &str) -> Result<(String, Role), String> {
+    let pair = text.rsplit_once('=');
+    pair.and_then(|(name, role)| Some((name.trim().into(), Role::named_in(role)?)))
+        .ok_or_else(|| {
+            let roles: Vec<&str> = Role::all().map(Role::name).collect();
+            format!(
+                "it must be a layer's name, `=` and one of {}",
+                roles.join(", ")
+            )
+        })
+}
 
 impl GridFlags {
     pub fn options(&self) -> GridOptions {
-        GridOptions::default()
+        let mut options = GridOptions::default();
+        options.level.clone_from(&self.level);
+        options.palette.clone_from(&self.palette);
+        options.layers.clone_from(&self.layers);
+        options
     }
 }
 
-pub fn inspect(_: &Inspect) -> Result<(), Failure> {
+fn load(path: &Path, world: &WorldFlags) -> Result<GridFile, LoadError> {
+    load_grid(path, &world.grid.options())
+}
+
+fn placement(file: &GridFile, world: &WorldFlags) -> Placement {
+    let scale = world.scale.map_or(Placement::DEFAULT_SCALE, f64::from);
+    Placement::new(&file.grid, scale)
+}
+
+fn spare_inputs(file: &GridFile, output: &Path) -> Result<(), Failure> {
+    (file.check_output(output)).map_err(|error| Failure::call(error.to_string()))
+}
+
+/// Refuses to put a picture or a BSP where a source is.
+fn check_result(file: &GridFile, input: &Path, output: &Path) -> Result<(), Failure> {
+    if is_grid(output) {
+        let message = "this is named like a grid, which writing would replace; choose another name";
+        return Err(Failure::call(located(output, 0, &message)));
+    }
+    check_output(output, input)?;
+    spare_inputs(file, output)
+}
+
+pub fn inspect(arguments: &Inspect) -> Result<(), Failure> {
+    let Inspect {
+        file: path, world, ..
+    } = arguments;
+    if arguments.export.is_some() {
+        let message = "--export writes a hull, which a grid has once it is compiled; give the .bsp";
+        return Err(Failure::call(located(path, 0, &message)));
+    }
+    let file = load(path, world).inspect_err(|error| {
+        if arguments.json {
+            console::print(&report::json_failure(error));
+        }
+    })?;
+    console::warn_of(&file.notices);
+    if let Some(plan) = &arguments.plan {
+        check_result(&file, path, plan)?;
+        let (size, pixels) = file.grid.plan();
+        save_png(plan, size, &pixels)?;
+        console::note(&format!(
+            "{}: the plan, {} x {} pixels",
+            plan.display(),
+            size[0],
+            size[1]
+        ));
+    }
+    let report = if arguments.json {
+        report::json
+    } else {
+        report::text
+    };
+    console::print(&report(path, &file, &placement(&file, world)));
     Ok(())
 }
 
-pub fn compile(_: &Compile) -> Result<(), Failure> {
-    Ok(())
+pub fn compile(
+    Compile {
+        input,
+        flags,
+        world,
+        ..
+    }: &Compile,
+) -> Result<(), Failure> {
+    let output = (flags.output.clone()).unwrap_or_else(|| input.with_extension("bsp"));
+    let mut job = Job::new(input.clone(), output, flags);
+    let outcome = load(input, world).map_err(Failure::from).and_then(|file| {
+        check_result(&file, input, &job.output)?;
+        let target = flags.target.unwrap_or_default();
+        job.generated = Some(file.source(world.scale.map(f64::from), Some(target)));
+        job.run(if flags.only_entities {
+            Task::Entities
+        } else {
+            Task::Compile
+        })
+    });
+    job.report(&outcome, true);
+    outcome.map(drop)
 }
 
-pub fn convert(_: &Convert) -> Result<(), Failure> {
+pub fn convert(
+    Convert {
+        input,
+        output,
+        world,
+        ..
+    }: &Convert,
+) -> Result<(), Failure> {
+    if !has_extension(output, &["map", "grid"]) {
+        let message = "a grid becomes a .map or a .grid; end the name with one of those";
+        return Err(Failure::call(located(output, 0, &message)));
+    }
+    let file = load(input, world)?;
+    spare_inputs(&file, output)?;
+    if has_extension(output, &["map"]) {
+        spare_inputs(&file, &output.with_extension("wad"))?;
+        let source = file.source(world.scale.map(f64::from), Some(Target::default()));
+        return write_map(source, output);
+    }
+    console::warn_of(&file.notices);
+    let pictures = file
+        .save(output)?
+        .map(|folder| format!("; pictures in {}", folder.display()));
+    let [width, height] = file.grid.size();
+    console::print(&format!(
+        "{}: {width} x {height} cells, {}{}",
+        output.display(),
+        counted(file.grid.objects().len(), "object"),
+        pictures.unwrap_or_default()
+    ));
     Ok(())
 }
 
 /// `play --renderer raycast --screenshot`.
-pub fn screenshot(_: &crate::arguments::Play, _: &std::path::Path) -> Result<(), Failure> {
+pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
+    let Play {
+        input, size, world, ..
+    } = arguments;
+    if !is_grid(input) {
+        let message = "the raycaster draws only grids; give a .grid, .tmx, .cub or GAMEMAPS file";
+        return Err(Failure::call(located(input, 0, &message)));
+    }
+    let eye = arguments.eye.as_deref().map(numbers::<3>).transpose();
+    let eye = eye.map_err(|cause| Failure::call(format!("--eye: {cause}")))?;
+    let file = load(input, world)?;
+    check_result(&file, input, picture)?;
+    console::warn_of(&file.notices);
+    let (raycaster, placement) = (Raycaster::new(&file.grid), placement(&file, world));
+    let mut camera = Camera::at_spawn(&file.grid);
+    // The default is half a cell up, which a small scale must not exceed.
+    camera.height -= (0.5 - EYE_HEIGHT / placement.scale()).max(0.0);
+    if let Some(eye) = eye {
+        camera = placement.camera(eye.into(), camera.yaw, 0.0);
+        if !raycaster.is_in_the_open(&camera) {
+            let message = "--eye is in a wall or outside the grid; `farlands inspect` gives the grid's place and its spawn in map units";
+            return Err(Failure::call(located(input, 0, &message)));
+        }
+    }
+    [camera.yaw, camera.pitch] = arguments.look.unwrap_or([camera.yaw, 0.0]);
+    let mut frame = vec![[0; 4]; size[0] as usize * size[1] as usize];
+    raycaster.draw(&camera, &[], size[0] as usize, &mut frame);
+    let pixels: Vec<[u8; 3]> = frame.into_iter().map(|[r, g, b, _]| [r, g, b]).collect();
+    save_png(picture, *size, &pixels)?;
+    console::print(&format!(
+        "{}: {} x {} pixels",
+        picture.display(),
+        size[0],
+        size[1]
+    ));
     Ok(())
 }

@@ -1,23 +1,210 @@
-//! Grid worlds: their files, a software raycaster, and brushes.
+//! Grid worlds by path: `.grid`, `.cub`, `.tmx` and Wolfenstein 3D's `GAMEMAPS`.
 
-use crate::{Cause, LoadError, Source, SourceOptions};
-use std::path::Path;
+mod fit;
+mod named;
+
+use crate::{Cause, LoadError, Notice, Source, SourceOptions, has_extension, save};
+use farlands_grid::Grid;
+use farlands_grid::read::wolf::{self, Levels, Palette};
+use farlands_grid::read::{self, GridError, Reading, Role};
+use named::Named;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 /// Choices for reading a grid.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct GridOptions {}
+pub struct GridOptions {
+    /// The number from 1, or the name, of a Wolfenstein 3D level; `None` for the first.
+    pub level: Option<String>,
+    /// A file with that game's palette.
+    pub palette: Option<PathBuf>,
+    /// Layers of a `.tmx` by name, and what each is for.
+    pub layers: Vec<(String, Role)>,
+}
 
 /// What is wrong with a grid's file.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum GridFault {}
-
-/// Whether a path is named like a grid.
-pub fn is_grid(_path: &Path) -> bool {
-    false
+#[allow(missing_docs, reason = "each variant's message describes it")]
+pub enum GridFault {
+    #[error(transparent)]
+    Content(GridError),
+    #[error("this is not named like a grid; give a .grid, .tmx, .cub or GAMEMAPS file")]
+    NotAGrid,
+    #[error("there is no {0} beside it; copy that from the game too")]
+    Alone(String),
+    #[error("the grid was read from this file, which writing would replace; choose another name")]
+    IsInput,
 }
 
-pub(crate) fn source(path: &Path, _options: &SourceOptions) -> Result<Source, LoadError> {
-    Err(LoadError::new(path, Cause::NotAMap))
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Text,
+    Cub,
+    Tiled,
+    Wolfenstein,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        let by_extension = [
+            ("grid", Self::Text),
+            ("cub", Self::Cub),
+            ("tmx", Self::Tiled),
+        ];
+        if let Some(&(_, format)) = by_extension
+            .iter()
+            .find(|(own, _)| has_extension(path, &[own]))
+        {
+            return Some(format);
+        }
+        // Every game and mod has an extension of its own.
+        let stem = path.file_stem()?.to_ascii_uppercase();
+        let is_ours = has_extension(path, &["map", "bsp", "wad", "png", "toml", "jmf", "rmf"]);
+        ((stem == "GAMEMAPS" || stem == "MAPHEAD") && !is_ours).then_some(Self::Wolfenstein)
+    }
+}
+
+/// Whether a path is named like a grid.
+pub fn is_grid(path: &Path) -> bool {
+    Format::of(path).is_some()
+}
+
+/// A grid that was read from files.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GridFile {
+    /// The world.
+    pub grid: Grid,
+    /// What was missing, guessed or left out.
+    pub notices: Vec<Notice>,
+    /// The number and the name of each level, if the file has several.
+    pub levels: Vec<(usize, String)>,
+    path: PathBuf,
+    /// Every file that was read, by its canonical path.
+    inputs: BTreeSet<PathBuf>,
+}
+
+fn fault(path: &Path, fault: GridFault) -> LoadError {
+    LoadError::new(path, Cause::Grid(fault))
+}
+
+fn wolfenstein(
+    path: &Path,
+    options: &GridOptions,
+    named: &mut Named,
+) -> Result<(Reading, Vec<(usize, String)>), LoadError> {
+    named.read(path, wolf::MAX_BYTES)?;
+    let mut beside = |stem: &str| {
+        let name = Path::new(stem).with_extension(path.extension().unwrap_or_default());
+        let name = name.to_string_lossy();
+        match named.find(&name) {
+            Some(found) => named.read(&found, wolf::MAX_BYTES).map(Ok),
+            None => Ok(Err(fault(path, GridFault::Alone(name.into())))),
+        }
+    };
+    let (head, maps, pages) = (
+        beside("MAPHEAD")??,
+        beside("GAMEMAPS")??,
+        beside("VSWAP")?.ok(),
+    );
+    let palette = options.palette.as_deref().map(|path| {
+        let file = named.read(path, wolf::MAX_BYTES)?;
+        Palette::read(&file).map_err(|error| fault(path, GridFault::Content(error)))
+    });
+    let palette = palette.transpose()?;
+    let read = || {
+        let levels = Levels::read(&head, &maps)?;
+        let level = levels.level(options.level.as_deref())?;
+        Ok((
+            level.to_grid(pages.as_deref(), palette.as_ref())?,
+            levels.list(),
+        ))
+    };
+    read().map_err(|error| fault(path, GridFault::Content(error)))
+}
+
+/// Reads a grid with the pictures, tilesets and other files that it needs.
+pub fn load_grid(path: &Path, options: &GridOptions) -> Result<GridFile, LoadError> {
+    let format = Format::of(path).ok_or_else(|| fault(path, GridFault::NotAGrid))?;
+    // A .cub names its pictures from its project's root, which is somewhere above it.
+    let mut named = Named::new(path, format == Format::Cub);
+    let (reading, levels) = if format == Format::Wolfenstein {
+        wolfenstein(path, options, &mut named)?
+    } else {
+        let file = named.read(path, read::MAX_BYTES)?;
+        let files = &mut |name: &str| named.open(name);
+        let reading = match format {
+            Format::Cub => read::cub(&file, files),
+            Format::Tiled => read::tmx(&file, &options.layers, files),
+            _ => read::text(&file, files),
+        };
+        let located = |error: GridError| {
+            let line = error.line;
+            fault(path, GridFault::Content(error)).at_line(&file, line)
+        };
+        (reading.map_err(located)?, Vec::new())
+    };
+    let idle = [
+        ("--level", options.level.is_some(), Format::Wolfenstein),
+        ("--palette", options.palette.is_some(), Format::Wolfenstein),
+        ("--layer", !options.layers.is_empty(), Format::Tiled),
+    ];
+    let idle = idle
+        .into_iter()
+        .filter(|&(_, is_given, own)| is_given && own != format);
+    let idle = idle.map(|(flag, ..)| {
+        Notice::new(
+            path,
+            0,
+            format!("{flag} means nothing for this kind of grid, and is ignored"),
+        )
+    });
+    let warnings = reading.warnings.into_iter();
+    Ok(GridFile {
+        grid: reading.grid,
+        notices: idle
+            .chain(warnings.map(|w| Notice::new(path, w.line, w.message)))
+            .collect(),
+        levels,
+        path: path.into(),
+        inputs: named.inputs,
+    })
+}
+
+impl GridFile {
+    /// Refuses a path that is one of the files that it was read from.
+    pub fn check_output(&self, path: &Path) -> Result<(), LoadError> {
+        match path.canonicalize() {
+            Ok(real) if self.inputs.contains(&real) => Err(fault(path, GridFault::IsInput)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes it as a `.grid`. Its pictures go in a folder beside that, whose path is returned.
+    pub fn save(&self, path: &Path) -> Result<Option<PathBuf>, LoadError> {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        // The format has no way to write these in a name.
+        let is_safe = |c: &char| !c.is_control() && !"\"\\\u{201C}\u{201D}".contains(*c);
+        let name = stem.chars().filter(is_safe).collect::<String>() + "-pictures";
+        let (written, folder) = (self.grid.to_text(&name), path.with_file_name(name));
+        self.check_output(path)?;
+        for (name, _) in &written.pictures {
+            self.check_output(&folder.join(name))?;
+        }
+        if !written.pictures.is_empty() && !folder.is_dir() {
+            std::fs::create_dir(&folder)
+                .map_err(|error| LoadError::new(&folder, Cause::Write(error)))?;
+        }
+        for (name, id) in &written.pictures {
+            save(&folder.join(name), &self.grid.picture(*id).png())?;
+        }
+        save(path, written.text.as_bytes())?;
+        Ok((!written.pictures.is_empty()).then_some(folder))
+    }
+}
+
+pub(crate) fn source(path: &Path, options: &SourceOptions) -> Result<Source, LoadError> {
+    Ok(load_grid(path, &options.grid)?.source(options.scale, None))
 }

@@ -1,0 +1,86 @@
+//! Makes a grid's brushes, with textures as fine as an engine's limits allow.
+
+use super::GridFile;
+use crate::{Notice, Source};
+use farlands_compile::{Options, compile};
+use farlands_goldsrc::lightmap::PAGE_SIDE;
+use farlands_goldsrc::limits::{Resource, Target};
+use farlands_goldsrc::printable;
+use farlands_grid::{Brushwork, Grid, MapOptions};
+
+/// What coarser textures save.
+const FOLLOW_TEXTURES: [Resource; 7] = [
+    Resource::LightmapPages,
+    Resource::Faces,
+    Resource::WorldFaces,
+    Resource::Marksurfaces,
+    Resource::Vertices,
+    Resource::Edges,
+    Resource::Surfedges,
+];
+/// Map units. A standing player needs a little more than this.
+const PLAYER_HEIGHT: f64 = 72.0;
+
+/// The greatest share that its geometry takes of those limits; `None` if it does not compile.
+fn fullness(brushwork: &Brushwork, target: Target) -> Option<f64> {
+    let source = Source::generated(brushwork.map.clone(), &brushwork.textures, Vec::new());
+    let mut options = Options::default();
+    (options.no_vis, options.no_light, options.no_hull) = (true, true, [true; 3]);
+    let compiled = compile(&source.map, &source.wads, &options, |_| {}).ok()?;
+    let usage = compiled.bsp.usage(target).into_iter();
+    let shares = usage.filter(|usage| FOLLOW_TEXTURES.contains(&usage.resource));
+    shares.map(|usage| usage.share()).reduce(f64::max)
+}
+
+/// Only a compile tells how faces are cut and packed, so each try builds the geometry.
+fn fitted(grid: &Grid, mut options: MapOptions, target: Target) -> Brushwork {
+    let pages = target.limit(Resource::LightmapPages) as f64;
+    options.most_luxels = Some(pages * f64::from(PAGE_SIDE * PAGE_SIDE));
+    let (mut best, mut before) = (grid.to_map(&options), f64::INFINITY);
+    // Once a try gains next to nothing, the walls themselves are too many, as the compiler will say.
+    while let Some(share) =
+        fullness(&best, target).filter(|&share| share > 1.0 && share < 0.995 * before)
+    {
+        options.most_luxels = Some(best.luxels / share.max(1.2));
+        (best, before) = (grid.to_map(&options), share);
+    }
+    best
+}
+
+impl GridFile {
+    /// Its brushes, for this many map units to a cell. With a `target`, textures are made coarser
+    /// until they fit that engine, and a notice says so.
+    pub fn source(&self, scale: Option<f64>, target: Option<Target>) -> Source {
+        const LISTED: usize = 6;
+        let mut options = MapOptions::default();
+        options.scale = scale.unwrap_or(options.scale);
+        let brushwork = match target {
+            Some(target) => fitted(&self.grid, options, target),
+            None => self.grid.to_map(&options),
+        };
+        let mut notices = self.notices.clone();
+        if options.scale <= PLAYER_HEIGHT {
+            let message = format!(
+                "a cell of {} units is no higher than the player; give --scale more than {PLAYER_HEIGHT}",
+                options.scale
+            );
+            notices.push(Notice::new(&self.path, 0, message));
+        }
+        if let (Some(target), coarsened @ [_, ..]) = (target, &brushwork.coarsened[..]) {
+            let named =
+                |(name, texels): &(String, u32)| format!("{} {texels}", printable(name.as_bytes()));
+            let mut list: Vec<String> = coarsened.iter().take(LISTED).map(named).collect();
+            list.extend(
+                (coarsened.len() > LISTED)
+                    .then(|| format!("and {} more", coarsened.len() - LISTED)),
+            );
+            let message = format!(
+                "the grid is too big for {} at full detail, so it has coarser textures (texels along a cell: {})",
+                target.name(),
+                list.join(", ")
+            );
+            notices.push(Notice::new(&self.path, 0, message));
+        }
+        Source::generated(brushwork.map, &brushwork.textures, notices)
+    }
+}
