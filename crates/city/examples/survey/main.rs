@@ -3,6 +3,7 @@
 //! `cargo run --release -p farlands-city --example survey -- CITY.CMP STYLE.G24 MISSION.INI`
 
 mod probe;
+mod sight;
 
 use farlands_city::{City, Forms, Frame, LEVELS, Missions, Region, Shelf, Style, Volume, build};
 use std::error::Error;
@@ -77,8 +78,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     } = timed("tracing", || probe::landings(&city, frame, &bsp));
     println!("columns: {level} level, {sloped} sloped, {water} water, {bare} with no lid");
     misses.iter().take(20).for_each(|miss| println!("{miss}"));
-    match misses.len() {
-        0 => Ok(println!("every trace lands on its lid")),
-        count => Err(format!("{count} traces miss their lids").into()),
+    let (hits, holes) = sight::holes(&bsp, frame, 1_000_000);
+    for hole in holes.iter().take(20) {
+        println!("no face at {hole}");
+    }
+    let [misses, holes] = [misses.len(), holes.len()];
+    println!("{misses} traces miss their lids; {holes} of {hits} looks meet no face");
+    match misses + holes {
+        0 => Ok(()),
+        _ => Err("the map is not the city".into()),
     }
 }

@@ -56,7 +56,7 @@ pub fn landings(city: &City, frame: Frame, bsp: &Bsp) -> Landings {
         .into_iter()
         .chain(walls.filter_map(|it| it.brush_model()))
         .collect();
-    let hulls: Vec<_> = models.iter().filter_map(|&it| bsp.hull(it, 0)).collect();
+    let world = bsp.hull(0, 0).expect("there is a world");
     let (scale, middle) = (frame.scale(), frame.region().middle().map(f64::from));
     let mut landings = Landings::default();
     for column in frame.region().columns() {
@@ -70,11 +70,17 @@ pub fn landings(city: &City, frame: Frame, bsp: &Bsp) -> Landings {
             let lid = top.map_or(0.0, |z| {
                 ((LEVELS - 1 - z) as f64 + rise(slope, spot)) * scale
             });
-            let traces = hulls
+            let is_under = |model: &&usize| {
+                let [low, high] = bsp.models[**model].bounds.map(|it| it.as_dvec3());
+                (low.x..=high.x).contains(&x) && (low.y..=high.y).contains(&y)
+            };
+            let hulls = models
                 .iter()
-                .map(|it| it.trace([x, y, 7.0 * scale], [x, y, -8.0]));
+                .filter(is_under)
+                .filter_map(|&it| bsp.hull(it, 0));
+            let traces = hulls.map(|it| it.trace([x, y, 7.0 * scale], [x, y, -8.0]));
             let landed = traces.map(|trace| trace.end[2]).fold(f64::MIN, f64::max);
-            let contents = [SLACK, -SLACK].map(|lift| hulls[0].contents([x, y, lid + lift]));
+            let contents = [SLACK, -SLACK].map(|lift| world.contents([x, y, lid + lift]));
             is_wet = contents == [Contents::EMPTY, Contents::WATER];
             let expected = if is_wet { lid - scale } else { lid };
             if (landed - expected).abs() > SLACK {

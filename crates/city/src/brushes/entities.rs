@@ -2,9 +2,7 @@
 
 use super::shape::SKY_HEIGHT;
 use crate::volume::{Fill, Volume};
-use crate::{
-    Angle, Cube, Frame, Kind, MissionObject, Object, Offset, Point, Role, STEPS, Section, Slope,
-};
+use crate::{Angle, Cube, Frame, Kind, MissionObject, Object, Offset, Point, Role, Section, Slope};
 use farlands_goldsrc::{DVec3, Entity};
 use std::collections::HashSet;
 
@@ -15,7 +13,7 @@ struct Placer<'a> {
     volume: &'a Volume<'a>,
     frame: Frame,
     entities: Vec<Entity>,
-    /// Where a car stands, or was left out.
+    /// Where cars were seen, as files list some twice.
     spots: HashSet<(Cube, [u8; 2])>,
     stranded: Vec<Point>,
 }
@@ -122,12 +120,8 @@ impl Placer<'_> {
     }
 
     fn add_car(&mut self, home: Cube, point: Point, angle: Option<Angle>, model: i64) {
-        // Two cars within a quarter of a cube are one that was listed twice.
         let [x, y, _] = point.offset().to_array();
-        if !self
-            .spots
-            .insert((home, [x, y].map(|steps| steps / (STEPS / 4) as u8)))
-        {
+        if !self.spots.insert((home, [x, y])) {
             return;
         }
         match self.on_floor(home, point) {

@@ -47,6 +47,8 @@ impl<'a> Parts<'a> {
 impl City {
     /// The largest file that is read, in bytes.
     pub const MAX_BYTES: usize = 8 << 20;
+    /// The most zones that a file may have. Liberty City has 28.
+    pub const MAX_ZONES: usize = 1024;
 
     /// Reads a `.CMP`.
     pub fn read(file: &[u8]) -> Result<Self, ReadError> {
@@ -63,6 +65,11 @@ impl City {
         city.routes = routes(parts.routes)?;
         city.locations = locations(parts.locations)?;
         city.zones = parts.zones.records()?.map(|(_, it)| zone(it)).collect();
+        if city.zones.len() > Self::MAX_ZONES {
+            let (count, most) = (city.zones.len(), Self::MAX_ZONES);
+            let cause = format!("it has {count} zones, and at most {most} are read; remove some");
+            return Err(ReadError::new(parts.zones.offset, cause));
+        }
         Ok(city)
     }
 

@@ -65,6 +65,7 @@ impl City {
     }
 
     fn zone_list(&self) -> Result<Vec<u8>, WriteError> {
+        fitting("zones", self.zones.len(), Self::MAX_ZONES)?;
         let mut list = Vec::new();
         for zone in &self.zones {
             let length = fitting("bytes of a zone's name", zone.name.len(), NAME_BYTES)?;

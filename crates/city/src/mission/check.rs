@@ -88,16 +88,16 @@ impl MissionObject {
             return Some("is out of range: the city has nothing in that column".into());
         }
         let is_solid =
-            |cube: Cube| volume.fill(cube) == Fill::Solid && city[cube].slope() == Slope::LEVEL;
+            |cube: Cube| volume.fill(cube) == Fill::Solid && volume.slope(cube) == Slope::LEVEL;
         let is_on_lid = self.at?.point()?.offset().to_array()[2] == 0;
-        let is_buried = is_solid(home)
-            && match self.sense() {
-                // Nothing is above level 0, so such a thing is at home under its lid.
-                Sense::StandsOn => self.written[2] != 0,
-                Sense::Near => !is_on_lid || home.above().is_some_and(is_solid),
-                Sense::Wall => false,
-            };
-        is_buried.then(|| format!("is buried: cube {home} is {}", burier(city, home)))
+        let cube = match self.sense() {
+            // No cube is above level 0, and a thing there stands on the roof.
+            Sense::StandsOn if self.written[2] == 0 => return None,
+            Sense::Near if is_on_lid => home.above().filter(|_| is_solid(home))?,
+            Sense::StandsOn | Sense::Near => home,
+            Sense::Wall => return None,
+        };
+        is_solid(cube).then(|| format!("is buried: cube {cube} is {}", burier(city, cube)))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::MissionNote;
 use farlands_goldsrc::{plain_text, printable};
 
-/// Characters. The game's longest has 24.
+/// Characters. Twice the longest that is known.
 const LONGEST_KEYWORD: usize = 64;
 
 /// A line that is not blank, without its comments and the spaces round it.
