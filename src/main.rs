@@ -12,7 +12,9 @@ mod job;
 mod mods;
 mod play;
 mod report;
+mod simulate;
 mod trace;
+mod world;
 
 use arguments::{Arguments, Command, Delta};
 use clap::Parser;
@@ -38,6 +40,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Coords(arguments) => city::coords(&arguments),
+        Command::Simulate(arguments) => simulate::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
         Command::Trace { bsp, model } => trace::run(&bsp, model),
         Command::Delta(Delta::Show(arguments)) => mods::delta::show(&arguments),

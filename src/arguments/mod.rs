@@ -7,7 +7,7 @@ mod worlds;
 
 pub use flags::Flags;
 pub use mods::{Audit, Delta, Reach, Show, Widen};
-pub use worlds::{Convert, Play, Renderer, WorldFlags, numbers};
+pub use worlds::{Convert, Play, Renderer, RunFlags, Simulate, WorldFlags, numbers};
 
 use crate::city::{Coords, Districts};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -33,6 +33,8 @@ pub enum Command {
     Convert(Box<Convert>),
     /// Show a GTA coordinate in every form
     Coords(Coords),
+    /// Run a world without a window, and print a hash of where everything ends
+    Simulate(Box<Simulate>),
     /// Walk, drive and fly in a world
     Play(Box<Play>),
     /// Trace moves through a BSP's hulls, as the engine does

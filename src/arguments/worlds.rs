@@ -5,6 +5,7 @@ use crate::city::CityFlags;
 use crate::grid::GridFlags;
 use clap::{Args, ValueEnum};
 use farlands_load::SourceOptions;
+use farlands_sim::Displacement;
 use std::path::PathBuf;
 
 /// Pixels. Every GPU takes a picture of this width and height.
@@ -30,6 +31,49 @@ impl WorldFlags {
         options.city = self.city.options();
         options
     }
+}
+
+/// The options of every command that runs a world.
+#[derive(Args, Clone, Default)]
+pub struct RunFlags {
+    /// Move everything by this many metres
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    pub at: Option<Displacement>,
+    /// Also look for WADs in this folder and below it; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub wad_dir: Vec<PathBuf>,
+    /// Worker threads; the result is the same for any count [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Simulate {
+    /// A universe's .toml, a .bsp, a .map, a grid or a city
+    #[arg(value_name = "WORLD")]
+    pub input: PathBuf,
+    /// How many steps of 1/60 s to make
+    #[arg(long, value_name = "N")]
+    pub ticks: u64,
+    /// A TOML file of [[input]] tables, in place of the universe's own
+    #[arg(long = "input", id = "script", value_name = "FILE")]
+    pub script: Option<PathBuf>,
+    /// Write every body's absolute position at every tick
+    #[arg(long, value_name = "OUT.csv")]
+    pub trajectory: Option<PathBuf>,
+    /// Write the trajectory only for every Nth tick, and the last
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "trajectory", value_parser = clap::value_parser!(u64).range(1..))]
+    pub every: u64,
+    /// Write the state at the end
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Go on from a saved state of this world
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
+    #[command(flatten)]
+    pub run: RunFlags,
+    #[command(flatten)]
+    pub world: WorldFlags,
 }
 
 #[derive(Args)]

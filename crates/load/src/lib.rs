@@ -1,4 +1,4 @@
-//! From a path to a map, its WADs, a BSP or a mod's files, and from bytes to a file.
+//! From a path to a map, a BSP, a grid, a city, a universe or a mod's files, and from bytes to a file.
 //!
 //! This is the only library that touches the file system.
 
@@ -8,15 +8,20 @@ pub mod grid;
 mod lights;
 mod mods;
 mod source;
+mod universe;
 mod wads;
+mod world;
 
-pub use file::{save, save_png};
+pub use file::{Draft, save, save_png};
 pub use lights::load_texture_lights;
 pub use mods::{find_delta, load_delta, load_sources};
 pub use source::{Notice, Source, SourceOptions, load_source};
+pub use universe::load_script;
 pub use wads::find_wads;
+pub use world::{World, WorldOptions, load_save, load_world};
 
-use farlands_compile::{Diagnostic, HullSizes};
+use farlands_sim::SimError;
+use farlands_compile::{CompileError, Diagnostic, HullSizes};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::{Map, MapError};
 use farlands_goldsrc::{FormatError, plain_text, printable};
@@ -75,6 +80,12 @@ pub enum Cause {
     Grid(grid::GridFault),
     #[error(transparent)]
     City(city::CityFault),
+    #[error("{0}")]
+    Universe(String),
+    #[error(transparent)]
+    Compile(CompileError),
+    #[error(transparent)]
+    Sim(SimError),
 }
 
 impl LoadError {

@@ -21,7 +21,6 @@ pub struct Displacement([i128; 3]);
 
 /// A result would lie past ±2⁹⁴ m, or a step was not a finite number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct OutOfRange;
 
 impl fmt::Display for OutOfRange {

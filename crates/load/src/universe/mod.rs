@@ -1,0 +1,218 @@
+//! Universe files and input scripts, which are TOML.
+
+mod items;
+mod table;
+
+use crate::wads::Folders;
+use crate::world::{Builder, World};
+use crate::{Cause, LoadError, file};
+use farlands_goldsrc::bsp::Bsp;
+use farlands_goldsrc::printable;
+use farlands_sim::{Item, Kind, NewBody, Plan, Script, Sim, SimError, Site};
+use items::Names;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use table::{Fault, Parsed, Table};
+
+/// The largest universe file or script that is read, in bytes.
+const MAX_BYTES: usize = 16 << 20;
+/// Planets, and sites. This is checked first, since each is looked up by its name.
+const MOST_NAMED: usize = 1024;
+
+struct Document<'a> {
+    path: &'a Path,
+    text: String,
+}
+
+impl<'a> Document<'a> {
+    fn open(path: &'a Path) -> Result<Self, LoadError> {
+        Ok(Self {
+            path,
+            text: table::decoded(&file::read(path, MAX_BYTES)?),
+        })
+    }
+
+    fn error(&self, fault: Fault) -> LoadError {
+        let before = &self.text.as_bytes()[..fault.at.min(self.text.len())];
+        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        LoadError::new(self.path, Cause::Universe(fault.message))
+            .at_line(self.text.as_bytes(), line as u32)
+    }
+}
+
+/// The tables of a universe file, in the order of the plan's lists.
+struct Tables<'a> {
+    root: Table<'a>,
+    planets: Vec<Table<'a>>,
+    sites: Vec<Table<'a>>,
+    spawns: Vec<Table<'a>>,
+    bodies: Vec<Table<'a>>,
+    inputs: Vec<Table<'a>>,
+}
+
+/// A site whose map is yet to be opened.
+type Stub = (Site, PathBuf);
+
+impl<'a> Tables<'a> {
+    fn new(root: Table<'a>) -> Parsed<Self> {
+        items::version(&root)?;
+        let (planets, sites, spawns) = (
+            root.tables("planet")?,
+            root.tables("site")?,
+            root.tables("spawn")?,
+        );
+        if let Some(extra) = planets.get(MOST_NAMED).or(sites.get(MOST_NAMED)) {
+            return Err(extra.fault(
+                "",
+                format!("there are over {MOST_NAMED} of these; use fewer"),
+            ));
+        }
+        let mut bodies = Vec::new();
+        for kind in ["walker", "vehicle", "ship", "prop"] {
+            bodies.extend(root.tables(kind)?);
+        }
+        bodies.sort_by_key(|table| table.start);
+        Ok(Self {
+            planets,
+            sites,
+            spawns,
+            bodies,
+            inputs: root.tables("input")?,
+            root,
+        })
+    }
+
+    fn plan(&self, folder: &Path) -> Parsed<(Plan, Vec<Stub>)> {
+        let (mut plan, mut names, mut stubs) = (Plan::default(), Names::default(), Vec::new());
+        plan.gravity = self.root.read(items::gravity)?;
+        for table in &self.planets {
+            let name = name(table, |name| !names.planets.contains(&name))?.unwrap_or("planet");
+            plan.planets
+                .push(table.read(|table| items::planet(table, name, plan.gravity, &names))?);
+            names.planets.push(name);
+        }
+        let mut folders = Folders::default();
+        for table in &self.sites {
+            let name = name(table, |name| !names.sites.contains(&name))?.unwrap_or("site");
+            stubs.push(table.read(|table| {
+                let map = table.needs("map", table.text("map")?)?.replace('\\', "/");
+                let path = Some(PathBuf::from(&map))
+                    .filter(|path| path.has_root() && path.is_file())
+                    .or_else(|| folders.follow(folder, &map));
+                let path = path.ok_or_else(|| {
+                    table.fault(
+                        "map",
+                        format!(
+                            "there is no file `{}`; give its path from this file's folder",
+                            printable(map.as_bytes())
+                        ),
+                    )
+                })?;
+                let mut site = Site::new(name, Bsp::default(), items::location(table, &names)?);
+                table.set("heading", &mut site.heading)?;
+                site.ground = table.number("ground")?;
+                Ok((site, path))
+            })?);
+            names.sites.push(name);
+        }
+        for table in &self.spawns {
+            plan.spawns
+                .push(table.read(|table| items::placement(table, &names))?);
+        }
+        let mut taken = BTreeSet::new();
+        for (number, table) in (1..).zip(&self.bodies) {
+            let name = name(table, |name| taken.insert(name))?
+                .map_or_else(|| format!("{} {number}", table.kind), String::from);
+            plan.bodies.push(table.read(|table| {
+                Ok(NewBody::new(
+                    name,
+                    items::design(table)?,
+                    items::placement(table, &names)?,
+                ))
+            })?);
+        }
+        Ok((plan, stubs))
+    }
+
+    fn fault(&self, error: SimError) -> Fault {
+        let SimError::Plan(error) = error else {
+            return self.root.fault("", error);
+        };
+        let table = match error.item {
+            Item::Planet(index) => self.planets.get(index),
+            Item::Site(index) => self.sites.get(index),
+            Item::Spawn(index) => self.spawns.get(index),
+            Item::Body(index) => self.bodies.get(index),
+            _ => None,
+        };
+        table.unwrap_or(&self.root).fault(error.field, error)
+    }
+}
+
+fn name<'a>(table: &Table<'a>, is_new: impl FnOnce(&'a str) -> bool) -> Parsed<Option<&'a str>> {
+    match table.text("name")? {
+        Some(name) if name.is_empty() || name.len() > 64 || name.contains(char::is_control) => {
+            Err(table.fault("name", "a name has from 1 to 64 bytes of plain text"))
+        }
+        Some(name) if !is_new(name) => {
+            Err(table.fault("name", format!("`{name}` is taken; give each its own name")))
+        }
+        name => Ok(name),
+    }
+}
+
+fn script(inputs: &[Table], sim: &Sim) -> Parsed<Script> {
+    let planets: Vec<&str> = sim
+        .universe()
+        .plan()
+        .planets
+        .iter()
+        .map(|planet| &*planet.name)
+        .collect();
+    let movers = sim
+        .bodies()
+        .filter(|(_, _, body)| !matches!(body.kind, Kind::Prop(_)));
+    let mut bodies: Vec<&str> = movers.map(|(_, name, _)| name).collect();
+    // The player joins later.
+    bodies.extend((!sim.universe().spawns().is_empty()).then_some("player"));
+    bodies.sort_unstable();
+    bodies.dedup();
+    let cues = inputs
+        .iter()
+        .map(|table| table.read(|table| items::cue(table, &planets, &bodies)));
+    Ok(Script::new(cues.collect::<Parsed<_>>()?))
+}
+
+pub(crate) fn load(path: &Path, mut builder: Builder) -> Result<World, LoadError> {
+    let document = Document::open(path)?;
+    let error = |fault: Fault| document.error(fault);
+    let root = table::parse(&document.text).map_err(error)?;
+    let tables = Tables::new(Table::root(&root)).map_err(error)?;
+    let folder = path
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    let (mut plan, stubs) = tables
+        .plan(folder.unwrap_or(Path::new(".")))
+        .map_err(error)?;
+    for (mut site, path) in stubs {
+        (site.bsp, site.is_open) = builder.site(&path, true)?;
+        plan.sites.push(site);
+    }
+    let mut world = builder
+        .finish(plan)
+        .map_err(|fault| error(tables.fault(fault)))?;
+    world.script = script(&tables.inputs, &world.sim).map_err(error)?;
+    Ok(world)
+}
+
+/// Reads a file of `[[input]]` tables for the bodies of a simulation.
+pub fn load_script(path: &Path, sim: &Sim) -> Result<Script, LoadError> {
+    let document = Document::open(path)?;
+    let read = || {
+        let root = table::parse(&document.text)?;
+        let inputs = Table::root(&root)
+            .read(|root| items::version(root).and_then(|()| root.tables("input")))?;
+        script(&inputs, sim)
+    };
+    read().map_err(|fault| document.error(fault))
+}

@@ -1,0 +1,211 @@
+//! Vehicles and ships: a box on four springs, which are wheels or legs.
+
+mod autopilot;
+mod rigid;
+mod ship;
+mod wheels;
+
+pub use wheels::up_from_contacts;
+
+use crate::body::Impact;
+use crate::check::Check;
+use crate::level::Hull;
+use crate::math::{local, turn};
+use crate::{BodyId, Input, Motion, PlanError, Surroundings, TICK};
+use farlands_space::OutOfRange;
+use glam::{DMat3, DQuat, DVec3};
+use rigid::Rigid;
+use serde::{Deserialize, Serialize};
+
+/// The share of its springs' travel that a craft's own weight takes, under any gravity.
+const SAG: f64 = 1.0 / 3.0;
+/// After this many ticks at rest a craft is parked: it costs nothing, and cannot creep.
+const PARKING_TICKS: u8 = 20;
+/// Metres or radians a second, below which a craft is at rest.
+const RESTING: f64 = 0.02;
+
+/// What a vehicle or a ship is like.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Craft {
+    /// Whether it has thrusters and legs in place of wheels.
+    pub flies: bool,
+    /// Of its box, in metres.
+    pub half_size: DVec3,
+    /// Metres that its springs reach below the box.
+    pub travel: f64,
+    /// Kilograms.
+    pub mass: f64,
+    /// Of its engine or its thrusters, in m/s².
+    pub acceleration: f64,
+    /// Of its wheels or its cruise drive, in metres a second.
+    pub top_speed: f64,
+}
+
+/// What a vehicle or a ship remembers from tick to tick, besides its [`Motion`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Chassis {
+    /// What it is like.
+    pub craft: Craft,
+    /// Metres from each of [`Craft::mounts`] down to the ground; `None` for a wheel in the air.
+    pub springs: [Option<f64>; 4],
+    /// Radians by which the front wheels point to the left.
+    pub steering: f64,
+    /// Ticks for which it has been at rest.
+    pub rested: u8,
+    /// The walker who sits in it, and whose input it takes.
+    pub driver: Option<BodyId>,
+}
+
+impl Craft {
+    /// A car for rough ground, 3.6 m long.
+    pub fn rover() -> Self {
+        Self {
+            flies: false,
+            half_size: DVec3::new(1.8, 0.95, 0.35),
+            travel: 0.75,
+            mass: 900.0,
+            acceleration: 7.0,
+            top_speed: 22.0,
+        }
+    }
+
+    /// A ship 9 m long, whose cruise drive crosses a solar system in a minute.
+    pub fn ship() -> Self {
+        Self {
+            flies: true,
+            half_size: DVec3::new(4.5, 3.0, 1.0),
+            travel: 1.5,
+            mass: 12_000.0,
+            acceleration: 40.0,
+            top_speed: 1e13,
+        }
+    }
+
+    /// Where its springs hang, in its own axes: front left, front right, rear left, rear right.
+    pub fn mounts(&self) -> [DVec3; 4] {
+        [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
+            .map(|[x, y]| DVec3::new(0.72 * x, 0.9 * y, 0.0) * self.half_size)
+    }
+
+    /// Metres from a mount to the end of a spring that hangs free.
+    pub fn reach(&self) -> f64 {
+        self.half_size.z + self.travel
+    }
+
+    pub(crate) fn ride_height(&self) -> f64 {
+        self.reach() - SAG * self.travel
+    }
+
+    /// The inverse of its inertia for each kilogram, when it is turned so.
+    pub(crate) fn nimbleness(&self, rotation: DQuat) -> DMat3 {
+        let squares = self.half_size * self.half_size;
+        let axes = DMat3::from_quat(rotation);
+        axes * DMat3::from_diagonal(2.5 / (squares.element_sum() - squares)) * axes.transpose()
+    }
+
+    pub(crate) fn check(&self, check: Check) -> Result<(), PlanError> {
+        check.each_within("size", 2.0 * self.half_size, 0.2, 100.0)?;
+        check.within("travel", self.travel, 0.1, 20.0)?;
+        check.within("mass", self.mass, 1.0, 1e12)?;
+        check.within("acceleration", self.acceleration, 0.0, 1e6)?;
+        check.within("top_speed", self.top_speed, 0.1, 1e17)
+    }
+}
+
+impl Chassis {
+    pub(crate) fn new(craft: Craft) -> Self {
+        Self {
+            craft,
+            springs: [None; 4],
+            steering: 0.0,
+            rested: 0,
+            driver: None,
+        }
+    }
+
+    /// How many wheels or legs are on the ground.
+    pub fn wheels_down(&self) -> usize {
+        self.springs.iter().flatten().count()
+    }
+
+    pub(crate) fn check(&self, check: Check) -> Result<(), PlanError> {
+        self.craft.check(check)?;
+        self.springs.iter().flatten().try_for_each(|&length| {
+            check.within("springs", length, -1.0, 2.0 * self.craft.reach())
+        })?;
+        check.within("steering", self.steering, -1.0, 1.0)
+    }
+
+    fn is_left_alone(&self, input: &Input) -> bool {
+        let is_flown = self.craft.flies
+            && (input.cruise || input.turn != [0.0; 3] || input.autopilot.is_some());
+        input.levers() == DVec3::ZERO && !is_flown
+    }
+
+    pub(crate) fn is_parked(&self, motion: &Motion, input: &Input) -> bool {
+        let is_still = motion.velocity == DVec3::ZERO && motion.spin == DVec3::ZERO;
+        self.rested >= PARKING_TICKS && is_still && self.is_left_alone(input)
+    }
+
+    pub(crate) fn step(
+        &mut self,
+        motion: &mut Motion,
+        input: &Input,
+        around: &Surroundings,
+    ) -> Result<Option<Impact>, OutOfRange> {
+        let craft = self.craft;
+        let gravity = around.now.gravity(motion.frame, motion.position);
+        around.first_kick(motion);
+        if craft.flies {
+            ship::fly(self, motion, input, around, gravity);
+        }
+        let radius = craft.half_size.length() + craft.travel;
+        let footing = around.footing(motion, radius + motion.velocity.length() * TICK + 1.0);
+        let (mut impact, mut push, mut is_held) = (None, DVec3::ZERO, false);
+        let centre = footing
+            .is_within(motion, radius)
+            .then(|| local(motion.position));
+        self.springs = [None; 4];
+        if let Some(centre) = centre {
+            let mut rigid = Rigid::new(&craft, motion, centre);
+            rigid.float(footing.submerged(centre, craft.half_size.z), gravity);
+            wheels::roll(self, &mut rigid, input, &footing, gravity);
+            (impact, push) = rigid.scrape(self, &footing);
+            is_held = impact.is_some() || self.wheels_down() > 0;
+            if impact.is_some() && self.wheels_down() < 2 && !self.is_left_alone(input) {
+                rigid.right_itself(gravity);
+            }
+        }
+        let mut way = around.way(motion) + push;
+        if let Some((stop, lift)) = footing.stop_of(motion, way, Hull::Ducked) {
+            let speed = (-motion.velocity.dot(stop.normal)).max(0.0);
+            // A crash leaves no more speed than the springs can deal with.
+            motion.velocity = (motion.velocity + stop.normal * speed).clamp_length_max(50.0);
+            (way, impact) = (
+                way * stop.fraction + lift,
+                Some(Impact {
+                    normal: stop.normal,
+                    speed,
+                }),
+            );
+        }
+        motion.position = motion.position.offset(way)?;
+        motion.rotation = (turn(motion.spin * TICK) * motion.rotation).normalize();
+        let is_resting = is_held
+            && self.is_left_alone(input)
+            && motion.velocity.length() < RESTING
+            && motion.spin.length() < RESTING;
+        self.rested = if is_resting {
+            self.rested % PARKING_TICKS + 1
+        } else {
+            0
+        };
+        around.last_kick(motion);
+        if self.rested >= PARKING_TICKS {
+            (motion.velocity, motion.spin) = (DVec3::ZERO, DVec3::ZERO);
+        }
+        Ok(impact)
+    }
+}

@@ -1,0 +1,139 @@
+//! Springs on rays, and the grip of tyres.
+
+use super::rigid::Rigid;
+use super::{Chassis, SAG};
+use crate::level::Hull;
+use crate::math::about;
+use crate::surroundings::Footing;
+use crate::{Input, TICK};
+use glam::{DVec2, DVec3};
+
+/// The share of critical damping.
+const DAMPING: f64 = 0.65;
+const GRIP: f64 = 1.3;
+/// Radians, at a standstill.
+const FULL_LOCK: f64 = 0.6;
+/// Radians a second.
+const STEERING_RATE: f64 = 2.5;
+/// Radians a second squared, for each radian between the craft's up and its wheels'.
+const ALIGNING: f64 = 12.0;
+/// Metres a second squared that the engine brakes by, and metres a second below which it holds.
+const ENGINE_BRAKE: f64 = 2.0;
+const HOLDING_SPEED: f64 = 3.0;
+
+/// The up of the ground under a vehicle, from where its wheels touch: front left, front right, rear
+/// left, rear right. With four it is the cross product of the diagonals, since the left and right
+/// sides are parallel on level ground. With three it is their triangle's; with fewer there is none.
+pub fn up_from_contacts(contacts: [Option<DVec3>; 4]) -> Option<DVec3> {
+    let [front_left, front_right, rear_left, rear_right] = contacts;
+    // For a missing wheel, the point that makes the other three a parallelogram.
+    let fourth = |beside: Option<DVec3>, along: Option<DVec3>, across: Option<DVec3>| {
+        Some(beside? + along? - across?)
+    };
+    let rising = front_right.or(fourth(front_left, rear_right, rear_left))?
+        - rear_left.or(fourth(front_left, rear_right, front_right))?;
+    let falling = front_left.or(fourth(front_right, rear_left, rear_right))?
+        - rear_right.or(fourth(front_right, rear_left, front_left))?;
+    rising.cross(falling).try_normalize()
+}
+
+struct Tyre {
+    arm: DVec3,
+    /// Along the tread and across it.
+    axes: [DVec3; 2],
+    /// The most impulse that friction can give.
+    grip: f64,
+    given: DVec2,
+}
+
+pub fn roll(
+    chassis: &mut Chassis,
+    rigid: &mut Rigid,
+    input: &Input,
+    footing: &Footing,
+    gravity: DVec3,
+) {
+    let (craft, rotation) = (chassis.craft, rigid.motion.rotation);
+    let (up, ahead) = (rotation * DVec3::Z, rotation * DVec3::X);
+    let speed = rigid.motion.velocity.dot(ahead);
+    let levers = if craft.flies {
+        DVec3::ZERO
+    } else {
+        input.levers()
+    };
+    let wanted = levers.y * FULL_LOCK / (1.0 + speed * speed / 80.0);
+    chassis.steering +=
+        (wanted - chassis.steering).clamp(-STEERING_RATE * TICK, STEERING_RATE * TICK);
+
+    let sag = SAG * craft.travel;
+    // A spring stepped like this is stable up to about 60 radians a second.
+    let frequency = (gravity.length().max(1.0) / sag).sqrt().min(25.0);
+    let (mut contacts, mut loads, mut tyres) = ([None; 4], [DVec3::ZERO; 4], [const { None }; 4]);
+    for (wheel, mount) in craft.mounts().into_iter().enumerate() {
+        let mount = rotation * mount;
+        let Some(stop) = footing
+            .cast(rigid.centre + mount, -up * craft.reach(), Hull::Point)
+            .filter(|stop| stop.normal.dot(up) > 0.3)
+        else {
+            continue;
+        };
+        let length = stop.fraction * craft.reach();
+        let contact = mount - up * length;
+        // Gravity's kick since the last move is not yet a motion of the spring.
+        let extending = (rigid.velocity_at(contact) - gravity * TICK).dot(stop.normal);
+        let load = (frequency * (frequency * (craft.reach() - length) - 2.0 * DAMPING * extending))
+            .max(0.0)
+            * TICK
+            / 4.0;
+        let pointing = if wheel < 2 {
+            about(up, chassis.steering) * ahead
+        } else {
+            ahead
+        };
+        let across = stop.normal.cross(pointing).normalize_or_zero();
+        // Tyres pull from near the height of the centre, so that a turn does not roll the craft.
+        let arm = mount - up * (0.25 * length);
+        tyres[wheel] = Some(Tyre {
+            arm,
+            axes: [across.cross(stop.normal), across],
+            grip: GRIP * load,
+            given: DVec2::ZERO,
+        });
+        (chassis.springs[wheel], contacts[wheel], loads[wheel]) =
+            (Some(length), Some(contact), stop.normal * load);
+    }
+    for (tyre, load) in tyres.iter().zip(loads) {
+        rigid.kick(
+            tyre.as_ref().map_or(DVec3::ZERO, |tyre: &Tyre| tyre.arm),
+            load,
+        );
+    }
+    if let Some(ground_up) = up_from_contacts(contacts) {
+        rigid.motion.spin += up.cross(ground_up) * (ALIGNING * TICK);
+    }
+
+    let is_braking =
+        input.jump || levers.x * speed < -0.5 || (levers.x == 0.0 && speed.abs() < HOLDING_SPEED);
+    let top_speed = craft.top_speed * if levers.x < 0.0 { 0.4 } else { 1.0 };
+    let pull = craft.acceleration
+        * levers.x
+        * (1.0 - (speed / top_speed) * (speed / top_speed)).max(0.0)
+        * TICK
+        / 4.0;
+    let [least, most] = match levers.x {
+        _ if is_braking || craft.flies => [f64::MIN, f64::MAX],
+        0.0 => [-ENGINE_BRAKE, ENGINE_BRAKE].map(|brake| brake * TICK / 4.0),
+        _ => [pull; 2],
+    };
+    for _ in 0..3 {
+        for tyre in tyres.iter_mut().flatten() {
+            let wanted = tyre.given
+                + DVec2::from_array(tyre.axes.map(|axis| rigid.stopping(tyre.arm, axis)));
+            let given = wanted
+                .with_x(wanted.x.clamp(least, most).clamp(-tyre.grip, tyre.grip))
+                .clamp_length_max(tyre.grip);
+            let more = given - std::mem::replace(&mut tyre.given, given);
+            rigid.kick(tyre.arm, tyre.axes[0] * more.x + tyre.axes[1] * more.y);
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Finds the walkers and craft that are near one another, and keeps them apart.
+
+use crate::sim::Entry;
+use crate::{BodyId, Contact, Frame, Moment, Motion, TICK, Target};
+use farlands_space::Position;
+use glam::{DQuat, DVec3};
+use rapier3d_f64::parry::query;
+use rapier3d_f64::prelude::{Cuboid, Pose};
+
+/// Cells are 2³⁶ steps wide, which is 16 m.
+const CELL_BITS: u32 = 36;
+const CELL: f64 = 16.0;
+/// The share of an overlap that is undone in a tick, and metres a second that this may take.
+const PARTING: [f64; 2] = [0.3, 4.0];
+
+/// A walker or a craft, in the frame that props near it have.
+pub struct Figure {
+    cell: (Frame, [i128; 3]),
+    /// Among the movers.
+    pub index: usize,
+    pub id: BodyId,
+    pub motion: Motion,
+    pub cuboid: Cuboid,
+    pub mass: f64,
+    is_craft: bool,
+}
+
+/// What a mover is owed, along the axes of its figure.
+pub struct Shove {
+    index: usize,
+    axes: DQuat,
+    impulse: DVec3,
+    twist: DVec3,
+}
+
+/// Figures sorted by cell. Cells only rule pairs out, and what they find is taken in the order of
+/// its ids, so that where their borders fall changes no result.
+pub struct Crowd {
+    figures: Vec<Figure>,
+    origin: [i128; 3],
+    /// Metres that the largest and fastest of them reaches in this tick.
+    reach: f64,
+}
+
+impl Figure {
+    pub fn radius(&self) -> f64 {
+        self.cuboid.half_extents.length()
+    }
+
+    pub fn pose_from(&self, anchor: Position) -> Pose {
+        Pose::from_parts((self.motion.position - anchor).into(), self.motion.rotation)
+    }
+
+    /// `arm` is from its centre.
+    pub fn shove(&self, impulse: DVec3, arm: DVec3) -> Shove {
+        Shove {
+            index: self.index,
+            axes: self.motion.rotation,
+            impulse,
+            twist: arm.cross(impulse),
+        }
+    }
+}
+
+impl Shove {
+    pub fn apply(&self, movers: &mut [Entry]) {
+        let body = &mut movers[self.index].body;
+        let back = body.motion.rotation * self.axes.inverse();
+        body.kick(back * self.impulse, back * self.twist);
+    }
+}
+
+impl Crowd {
+    pub fn new(movers: &[Entry], now: &Moment) -> Self {
+        let mut crowd = Self {
+            figures: Vec::new(),
+            origin: now.universe.plan().offset.steps(),
+            reach: 0.0,
+        };
+        let figure = |(index, entry): (usize, &Entry)| {
+            let (cuboid, motion) = (
+                entry.body.cuboid()?,
+                now.convert(
+                    &entry.body.motion,
+                    now.universe.frame_for_props(entry.body.motion.frame),
+                )
+                .ok()?,
+            );
+            Some(Figure {
+                cell: crowd.cell(motion.frame, motion.position),
+                index,
+                id: entry.id,
+                motion,
+                cuboid,
+                mass: entry.body.mass(),
+                is_craft: entry.body.chassis().is_some(),
+            })
+        };
+        crowd.figures = movers.iter().enumerate().filter_map(figure).collect();
+        crowd.figures.sort_by_cached_key(|figure| figure.cell);
+        let reaches = crowd
+            .figures
+            .iter()
+            .map(|figure| figure.radius() + figure.motion.velocity.length() * TICK);
+        crowd.reach = reaches.fold(0.0, f64::max);
+        crowd
+    }
+
+    fn cell(&self, frame: Frame, position: Position) -> (Frame, [i128; 3]) {
+        let (steps, origin) = (
+            position.steps(),
+            if frame == Frame::Space {
+                self.origin
+            } else {
+                [0; 3]
+            },
+        );
+        (
+            frame,
+            [0, 1, 2].map(|axis| ((steps[axis] >> 1) - (origin[axis] >> 1)) >> (CELL_BITS - 1)),
+        )
+    }
+
+    fn between(
+        &self,
+        frame: Frame,
+        first: [i128; 3],
+        last: [i128; 3],
+    ) -> impl Iterator<Item = &Figure> {
+        let start = self
+            .figures
+            .partition_point(|figure| figure.cell < (frame, first));
+        self.figures[start..]
+            .iter()
+            .take_while(move |figure| figure.cell <= (frame, last))
+    }
+
+    /// Those that may come into a box round an anchor in this tick, by id.
+    pub fn near(&self, frame: Frame, anchor: Position, [min, max]: [DVec3; 2]) -> Vec<&Figure> {
+        let (_, [x, _, _]) = self.cell(frame, anchor);
+        let [first, last] = [min.x - self.reach - CELL, max.x + self.reach + 2.0 * CELL]
+            .map(|metres| x.saturating_add((metres / CELL).floor() as i128));
+        let reaches = |figure: &&Figure| {
+            let (point, reach) = (
+                DVec3::from(figure.motion.position - anchor),
+                figure.radius() + figure.motion.velocity.length() * TICK,
+            );
+            point.clamp(min, max).distance_squared(point) <= reach * reach
+        };
+        let mut near: Vec<&Figure> = self
+            .between(frame, [first, i128::MIN, 0], [last, i128::MAX, 0])
+            .filter(reaches)
+            .collect();
+        near.sort_by_key(|figure| figure.id);
+        near
+    }
+
+    /// Parts each craft from the walkers and craft that it overlaps. Only velocities change, so
+    /// nobody is pushed into a wall. Walkers pass through each other.
+    pub fn part(&self, shoves: &mut Vec<Shove>, contacts: &mut Vec<Contact>) {
+        let mut pairs: Vec<[&Figure; 2]> = Vec::new();
+        for craft in self.figures.iter().filter(|figure| figure.is_craft) {
+            // The larger of two finds the smaller.
+            let (frame, reach) = (craft.motion.frame, craft.radius() + craft.radius().max(1.5));
+            let corner = |side: f64| {
+                craft
+                    .motion
+                    .position
+                    .offset([side * reach; 3])
+                    .map_or(craft.cell.1, |corner| self.cell(frame, corner).1)
+            };
+            let (low, high) = (corner(-1.0), corner(1.0));
+            let columns = (low[0]..=high[0]).flat_map(|x| (low[1]..=high[1]).map(move |y| (x, y)));
+            let near =
+                columns.flat_map(|(x, y)| self.between(frame, [x, y, low[2]], [x, y, high[2]]));
+            let overlaps = |other: &&Figure| {
+                let is_smaller =
+                    !other.is_craft || (other.radius(), other.id) < (craft.radius(), craft.id);
+                is_smaller
+                    && (other.motion.position - craft.motion.position).length()
+                        < craft.radius() + other.radius()
+            };
+            pairs.extend(near.filter(overlaps).map(|other| [craft, other]));
+        }
+        pairs.sort_by_key(|[craft, other]| (craft.id, other.id));
+        for [craft, other] in pairs {
+            let anchor = craft.motion.position;
+            let Ok(Some(touch)) = query::contact(
+                &craft.pose_from(anchor),
+                &craft.cuboid,
+                &other.pose_from(anchor),
+                &other.cuboid,
+                0.0,
+            ) else {
+                continue;
+            };
+            let (normal, [share, most]) = (touch.normal1, PARTING);
+            let closing = (craft.motion.velocity - other.motion.velocity).dot(normal)
+                + (-touch.dist * share / TICK).min(most);
+            if closing > 0.0 {
+                let impulse = closing / (1.0 / craft.mass + 1.0 / other.mass);
+                shoves.push(other.shove(normal * impulse, DVec3::ZERO));
+                // A walker cannot budge a craft.
+                shoves.extend(
+                    other
+                        .is_craft
+                        .then(|| craft.shove(-normal * impulse, DVec3::ZERO)),
+                );
+                let position = anchor.offset(touch.point1).unwrap_or(anchor);
+                contacts.push(Contact {
+                    body: other.id,
+                    other: Target::Body(craft.id),
+                    frame: craft.motion.frame,
+                    position,
+                    normal,
+                    impulse,
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Planets, maps, walkers, vehicles, ships and props, at a fixed step and without a window.
+//!
+//! Move the whole world by any offset, and every result has the same bits. Lengths are metres, with
+//! Z up, unless they are said to be a map's units.
+//!
+//! ```
+//! use farlands_sim::{Design, Gravity, Input, Location, NewBody, Plan, Planet, Sim, Universe};
+//!
+//! let walk_at = |offset: &str| -> Result<u64, Box<dyn std::error::Error>> {
+//!     let mut planet = Planet::new("home", 500.0, Gravity::Newton.mass_for(9.8, 500.0));
+//!     (planet.relief, planet.day) = (12.0, 600.0);
+//!     let mut plan = Plan::default();
+//!     plan.planets.push(planet);
+//!     plan.shift(offset.parse()?)?;
+//!
+//!     let mut sim = Sim::new(Universe::new(plan)?)?;
+//!     let start = Location::Surface { planet: 0, latitude: 10.0, longitude: 0.0, altitude: 0.0 };
+//!     let walker = sim.add(NewBody::new("walker", Design::Walker, start))?;
+//!     let mut input = Input::default();
+//!     input.forward = 1.0;
+//!     sim.set_input(walker, input)?;
+//!     for _ in 0..600 {
+//!         sim.step()?;
+//!     }
+//!     Ok(sim.hash())
+//! };
+//! assert_eq!(walk_at("0,0,0")?, walk_at("-7.3e15,1234567.891,9.1e24")?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod body;
+mod check;
+mod craft;
+mod crowd;
+mod error;
+mod frames;
+mod gravity;
+mod input;
+mod level;
+mod math;
+mod plan;
+mod props;
+mod rays;
+mod script;
+mod shape;
+mod sim;
+mod surroundings;
+mod terrain;
+mod universe;
+mod walker;
+mod zones;
+
+pub use body::{Body, BodyId, Contact, Kind, Target};
+pub use craft::{Chassis, Craft, up_from_contacts};
+pub use error::{Item, PlanError, SimError};
+pub use farlands_space::{Displacement, OutOfRange, Position};
+pub use frames::{Frame, Moment, Motion};
+pub use glam::{DQuat, DVec3};
+pub use gravity::Gravity;
+pub use input::Input;
+pub use level::Door;
+pub use plan::{Design, Location, Look, NewBody, Orbit, Path, Placement, Plan, Planet, Site};
+pub use rays::{Hit, Ray};
+pub use script::{Cue, Script};
+pub use shape::{Part, Prop, Shape};
+pub use sim::Sim;
+pub use surroundings::Surroundings;
+pub use terrain::{Ground, Patch, PatchId, Terrain};
+pub use universe::Universe;
+pub use walker::{Walker, along_surface};
+
+/// Seconds in one step.
+pub const TICK: f64 = 1.0 / 60.0;
+/// Metres in one unit of a map.
+pub const MAP_UNIT: f64 = 0.0254;

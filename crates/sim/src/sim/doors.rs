@@ -1,0 +1,138 @@
+//! What bodies set off in a site, and how doors move among them. In map units.
+
+use super::Entry;
+use crate::level::{Hull, Level, Purpose, Role, Solids};
+use crate::math::{local, yaw};
+use crate::walker::HALF_HEIGHT;
+use crate::{Body, Door, Frame, MAP_UNIT, Moment};
+use farlands_goldsrc::Contents;
+use farlands_goldsrc::geometry::Bounds;
+use farlands_space::Position;
+use glam::DVec3;
+
+/// How near a door opens for a body that walks up to it.
+const TOUCHING: f64 = 4.0;
+/// How near a door or a button can be used.
+const ARMS_REACH: f64 = 48.0;
+
+/// `activators` are indices of movers, in order.
+pub fn work(now: &Moment, doors: &mut [Vec<Door>], movers: &mut [Entry], activators: &[usize]) {
+    let levels = now.universe.levels();
+    for (index, entry) in movers.iter_mut().enumerate() {
+        if let Frame::Site(site) = entry.body.motion.frame {
+            let site = usize::from(site);
+            set_off(
+                &levels[site],
+                &mut doors[site],
+                &mut entry.body,
+                activators.binary_search(&index).is_ok(),
+            );
+        }
+    }
+    for (site, (level, doors)) in (0..).zip(levels.iter().zip(doors)) {
+        for door in 0..doors.len() {
+            advance(level, Frame::Site(site), doors, door, movers);
+        }
+    }
+}
+
+fn hull_of(body: &Body) -> Hull {
+    if body.walker().is_some_and(|walker| !walker.is_ducked) {
+        Hull::Standing
+    } else {
+        Hull::Ducked
+    }
+}
+
+fn set_off(level: &Level, doors: &mut [Door], body: &mut Body, is_activating: bool) {
+    let Some(cuboid) = body.cuboid() else { return };
+    let (point, half) = (
+        local(body.motion.position) / MAP_UNIT,
+        cuboid.half_extents / MAP_UNIT,
+    );
+    let half = half.max(DVec3::new(half.y, half.x, half.z));
+    let own = Bounds {
+        min: point - half,
+        max: point + half,
+    };
+    let near = own.grown(if is_activating { ARMS_REACH } else { TOUCHING });
+    for trigger in level
+        .triggers
+        .iter()
+        .filter(|trigger| trigger.is_touched || is_activating)
+    {
+        let piece = &level.pieces[trigger.piece];
+        let is_set_off = piece.reach.touches(&near)
+            && match piece.role {
+                Role::Passable => {
+                    level.contents(&level.placed(piece, doors), point, hull_of(body))
+                        == Contents::SOLID
+                }
+                _ => piece.at_rest().touches(&near),
+            };
+        match &trigger.purpose {
+            _ if !is_set_off => {}
+            Purpose::Opens(tracks) => {
+                for &index in tracks {
+                    let door = &level.pieces[level.tracks[index].piece];
+                    level.tracks[index].open(&mut doors[index], point - door.origin, door.shape);
+                }
+            }
+            Purpose::Teleports(feet, heading) if body.walker().is_some() => {
+                let motion = &mut body.motion;
+                let centre = *feet * MAP_UNIT + DVec3::Z * (HALF_HEIGHT + MAP_UNIT);
+                motion.position = Position::ORIGIN.offset(centre).unwrap_or(motion.position);
+                (motion.rotation, motion.velocity) = (yaw(*heading), DVec3::ZERO);
+                return;
+            }
+            Purpose::Teleports(..) => {}
+        }
+    }
+}
+
+/// A door pushes the walkers in its way. If one has nowhere to go, it waits, or opens again.
+fn advance(level: &Level, frame: Frame, doors: &mut [Door], index: usize, movers: &mut [Entry]) {
+    let (track, before) = (&level.tracks[index], doors[index]);
+    let piece = &level.pieces[track.piece];
+    let (old_origin, old_rotation) = piece.pose(&level.tracks, doors);
+    doors[index] = track.advanced(before);
+    if doors[index].travel == before.travel || !track.is_solid {
+        return;
+    }
+    let ((origin, rotation), placed) =
+        (piece.pose(&level.tracks, doors), level.placed(piece, doors));
+    let mut pushed = Vec::new();
+    let is_afoot = |entry: &&mut Entry| {
+        entry.body.motion.frame == frame
+            && entry
+                .body
+                .walker()
+                .is_some_and(|walker| walker.riding.is_none())
+    };
+    for entry in movers.iter_mut().filter(is_afoot) {
+        let (point, hull) = (
+            local(entry.body.motion.position) / MAP_UNIT,
+            hull_of(&entry.body),
+        );
+        let near = Bounds::of([point]).grown(64.0);
+        if !piece.reach.touches(&near) || level.contents(&placed, point, hull) != Contents::SOLID {
+            continue;
+        }
+        let carried = origin + rotation * (old_rotation.inverse() * (point - old_origin));
+        match Solids::new(level, doors, Some(near)).room_near(carried, hull, 0.25) {
+            Some(room) => pushed.push((&mut entry.body.motion.position, room)),
+            None => {
+                doors[index] = Door {
+                    is_opening: true,
+                    ..before
+                };
+                return;
+            }
+        }
+    }
+    for (position, room) in pushed {
+        *position = Position::ORIGIN
+            .offset(room * MAP_UNIT)
+            .unwrap_or(*position);
+    }
+}

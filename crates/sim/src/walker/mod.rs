@@ -1,0 +1,150 @@
+//! People on foot. In a site they move as a Half-Life player does; on a planet they keep its pace
+//! and follow the surface.
+
+mod planet;
+mod site;
+mod slide;
+
+pub use planet::along_surface;
+
+use crate::body::Impact;
+use crate::math::{about, yaw};
+use crate::{BodyId, Frame, Input, MAP_UNIT, Motion, Surroundings, TICK};
+use farlands_space::OutOfRange;
+use glam::{DQuat, DVec3};
+use serde::{Deserialize, Serialize};
+
+/// Map units a second squared.
+pub const MAP_GRAVITY: f64 = 800.0;
+/// Metres from the ground to a standing walker's centre, with the gap that a trace leaves.
+pub const HALF_HEIGHT: f64 = 36.03125 * MAP_UNIT;
+/// Map units by which ducking lowers the centre.
+const DUCK_DROP: f64 = 18.0;
+/// Map units a second.
+const RUN: f64 = 320.0;
+const DUCKED_PACE: f64 = 0.333;
+/// Map units a second. Below this, friction is as strong as at it.
+const STOP_SPEED: f64 = 100.0;
+/// Map units a second. In the air, a walker steers only up to this speed along their wish.
+const AIR_WISH: f64 = 30.0;
+/// Shares of the speed that are lost and gained in a second.
+const FRICTION: f64 = 4.0;
+const ACCELERATION: f64 = 10.0;
+/// Map units.
+const STEP: f64 = 18.0;
+/// The least `normal · up` of ground that can be stood on.
+const WALKABLE: f64 = 0.7;
+/// Map units a second. A walker who rises faster has left the ground.
+const LIFT_OFF: f64 = 180.0;
+/// How long ducking takes on the ground.
+const DUCK_TICKS: u8 = 24;
+
+/// What a walker remembers from tick to tick, besides their [`Motion`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Walker {
+    /// The last input's, which the body's rotation has taken in.
+    pub yaw: f32,
+    /// The last input's. The body stays upright.
+    pub pitch: f32,
+    /// Whether they stand on something.
+    pub is_grounded: bool,
+    /// Whether they have the low hull.
+    pub is_ducked: bool,
+    /// Ticks for which they have been on their way down.
+    pub ducking: u8,
+    /// Whether they have jumped since the button was last up.
+    pub has_jumped: bool,
+    /// Whether the last input had [`Input::activate`].
+    pub is_activating: bool,
+    /// 0 dry, 1 feet, 2 waist, 3 eyes.
+    pub water_level: u8,
+    /// Ticks left of a hop out of water.
+    pub hopping: u8,
+    /// The vehicle or ship that they sit in.
+    pub riding: Option<BodyId>,
+}
+
+impl Walker {
+    /// Metres from the centre up to the eyes.
+    pub fn eye_height(&self) -> f64 {
+        let sunk = f64::from(self.ducking) / f64::from(DUCK_TICKS) * (16.0 + DUCK_DROP);
+        MAP_UNIT * if self.is_ducked { 12.0 } else { 28.0 - sunk }
+    }
+
+    /// Turns the body's axes into those of the eyes, for an input that may be newer than the last.
+    pub fn gaze(&self, input: &Input) -> DQuat {
+        let input = input.tamed();
+        yaw(f64::from(input.yaw) - f64::from(self.yaw))
+            * about(DVec3::Y, -f64::from(input.pitch).to_radians())
+    }
+
+    pub(crate) fn half_height(&self) -> f64 {
+        HALF_HEIGHT
+            - if self.is_ducked {
+                DUCK_DROP * MAP_UNIT
+            } else {
+                0.0
+            }
+    }
+
+    pub(crate) fn step(
+        &mut self,
+        motion: &mut Motion,
+        input: &Input,
+        around: &Surroundings,
+    ) -> Result<Option<Impact>, OutOfRange> {
+        if input.yaw != self.yaw {
+            motion.rotation =
+                (motion.rotation * yaw(f64::from(input.yaw) - f64::from(self.yaw))).normalize();
+        }
+        (self.yaw, self.pitch, motion.spin) = (input.yaw, input.pitch, DVec3::ZERO);
+        self.has_jumped &= input.jump;
+        self.is_activating = input.activate;
+        match motion.frame {
+            Frame::Site(site) => site::step(self, motion, input, around.site(site)),
+            _ => planet::step(self, motion, input, around),
+        }
+    }
+
+    /// The unit direction that the eyes look in.
+    fn view(&self, motion: &Motion) -> DVec3 {
+        motion.rotation * about(DVec3::Y, -f64::from(self.pitch).to_radians()) * DVec3::X
+    }
+
+    /// Map units a second forward, left and up.
+    fn wish(&self, input: &Input) -> DVec3 {
+        input.levers().clamp_length_max(1.0) * RUN * if self.is_ducked { DUCKED_PACE } else { 1.0 }
+    }
+
+    /// Counts the ticks of ducking, and says whether the hull is now to be the low one.
+    fn wants_low_hull(&mut self, input: &Input) -> bool {
+        self.ducking = if input.duck && !self.is_ducked {
+            self.ducking.saturating_add(1)
+        } else {
+            0
+        };
+        input.duck && (self.is_ducked || !self.is_grounded || self.ducking >= DUCK_TICKS)
+    }
+}
+
+// Velocities here are in map units a second.
+
+fn with_friction(velocity: DVec3, friction: f64) -> DVec3 {
+    let speed = velocity.length();
+    velocity.normalize_or_zero() * (speed - speed.max(STOP_SPEED) * friction * TICK).max(0.0)
+}
+
+/// Speeds up along a wish, to no more than `cap` along it.
+fn accelerated(velocity: DVec3, wish: DVec3, cap: f64) -> DVec3 {
+    let (direction, speed) = wish.normalize_and_length();
+    let gain = (speed.min(cap) - velocity.dot(direction)).min(ACCELERATION * speed * TICK);
+    velocity + direction * gain.max(0.0)
+}
+
+/// A tick of swimming.
+fn stroke(velocity: DVec3, wish: DVec3) -> DVec3 {
+    let (direction, speed) = (wish.clamp_length_max(RUN) * 0.8).normalize_and_length();
+    let velocity = velocity * (1.0 - FRICTION * TICK);
+    velocity + direction * (speed - velocity.length()).clamp(0.0, ACCELERATION * speed * TICK)
+}
