@@ -46,6 +46,10 @@ pub fn lines(file: &[u8]) -> Result<Vec<Line>, MissionNote> {
 
 impl Line {
     pub fn fault(&self, message: impl Into<String>) -> MissionNote {
+        let message = match self.text.starts_with([';', '#', '/']) {
+            true => "the game takes a comment only between `{` and `}`; put it there".into(),
+            false => message.into(),
+        };
         MissionNote::new(self.number, message)
     }
 

@@ -6,13 +6,13 @@ use crate::{Coordinate, Cube, Point, Zero};
 
 impl Missions {
     /// The largest file that is read, in bytes.
-    pub const MAX_BYTES: usize = 16 << 20;
+    pub const MAX_BYTES: usize = 4 << 20;
 
     /// Reads a `MISSION.INI`.
     pub fn read(file: &[u8]) -> Result<Self, MissionNote> {
         if file.len() > Self::MAX_BYTES {
             let message =
-                "it is over the 16 MiB that such a file may have; check that it is the right one";
+                "it is over the 4 MiB that such a file may have; check that it is the right one";
             return Err(MissionNote::new(0, message));
         }
         let lines = lines(file)?;

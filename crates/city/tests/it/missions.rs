@@ -159,6 +159,7 @@ fn each_fault_is_given_with_its_line() {
         ("0 0 0\n-1\n", "0", 6, "stops here, in its commands"),
         ("0 0 0\n-1\n", "0\n-1\nmore", 8, "follows the `-1`"),
         ("[1]", "[Settings]", 1, "is this GTA's MISSION.INI?"),
+        ("[1]", "; notes\n[1]", 1, "only between `{` and `}`"),
         ("[1]\n", "", 1, "a section must start here"),
         ("Test, 1, a.cmp, 0,\n", "", 2, "heading"),
         (&good, "\n", 0, "holds no missions"),
