@@ -16,7 +16,7 @@ const MOST_LAMPS: usize = 900;
 /// The share of the way from the floor to the ceiling at which a lamp hangs.
 const HANG: f64 = 0.625;
 /// Of a lamp in a room one cell high, at the default scale.
-const BRIGHTNESS: f64 = 170.0;
+const BRIGHTNESS: f64 = 195.0;
 
 #[derive(Clone, Copy)]
 struct Lamp {
@@ -156,7 +156,7 @@ pub fn lighting(site: &Site) -> Vec<Part> {
     let ambient = if spacing > 2.0 * SPACING {
         0.3
     } else {
-        0.03 * spacing / SPACING
+        0.07 * spacing / SPACING
     };
     (parameters.keys).set("ambient", format!("{ambient:.2} {ambient:.2} {ambient:.2}"));
     let mut parts = vec![parameters];

@@ -22,9 +22,9 @@ pub struct Slice {
     pub texture: u32,
     /// Only the fraction counts.
     pub across: f64,
-    /// The height at which the picture starts, and its own height.
-    pub base: f64,
-    pub tall: f64,
+    /// Pixels from the top of the frame to the picture's foot, and from there to its top.
+    pub foot: f64,
+    pub pixels: f64,
     pub light: u32,
 }
 
@@ -75,7 +75,7 @@ impl Column {
             if !site.features.is_empty() {
                 self.meet_features(view, &walk, site, is_far);
                 sight = self.sight(view);
-            } else if is_far {
+            } else if is_far || scene.form(site).is_plain {
                 walk.leap(scene.clearance(walk.cell));
             }
             walk.step();
@@ -91,7 +91,7 @@ impl Column {
                     return;
                 }
                 sight = self.sight(view);
-            } else if !is_far && (next.form != site.form || depth > view.far) {
+            } else if !is_far && !form.is_plain && (next.form != site.form || depth > view.far) {
                 self.lay_flats(view, form, depth, false);
             }
             (site, is_far) = (next, depth > view.far);
@@ -135,43 +135,47 @@ impl Column {
     fn lay_flats(&mut self, view: &View, form: &Form, depth: f64, is_far: bool) {
         let (near, far) = (view.scale(self.laid), view.scale(depth));
         self.laid = depth;
-        let surface = if is_far {
+        let surface = if is_far && !form.is_plain {
             Surface::Distant
         } else {
             Surface::Flat
         };
         // Where a flat is seen from its back, these rows come out empty.
-        let from_above = |flat: Flat| [far, near].map(|scale| view.row(flat.height, scale));
+        let from_above = |flat: Flat| [view.row(flat.height, far), view.row(flat.height, near)];
         if let Some([ceiling, roof]) = form.slab {
             if view.eye >= roof.height {
                 self.cover(from_above(roof), || surface(roof));
             }
-            let rows = [near, far].map(|scale| view.row(ceiling.height, scale));
+            let rows = [
+                view.row(ceiling.height, near),
+                view.row(ceiling.height, far),
+            ];
             self.cover(rows, || surface(ceiling));
         }
         self.cover(from_above(form.floor), || surface(form.floor));
     }
 
     /// The slice of a side at a depth, on something that has moved by `offset`.
-    fn slice(walk: &Walk, depth: f64, side: Direction, offset: DVec2) -> Slice {
+    fn slice(view: &View, walk: &Walk, depth: f64, side: Direction, offset: DVec2) -> Slice {
+        let scale = view.scale(depth);
         let point = walk.origin + walk.direction * depth - offset;
         Slice {
             depth,
             texture: 0,
             across: point.dot(side.across().vector()),
-            base: 0.0,
-            tall: 1.0,
+            foot: view.y(0.0, scale),
+            pixels: scale,
             light: light_at(depth, if side.axis() == 0 { SHADED_SIDE } else { 1.0 }),
         }
     }
 
     fn raise_walls(&mut self, view: &View, walk: &Walk, behind: &Form, ahead: &Form) {
         let scale = view.scale(walk.entry);
-        let rows = |top: f64, bottom: f64| [top, bottom].map(|height| view.row(height, scale));
+        let rows = |top: f64, bottom: f64| [view.row(top, scale), view.row(bottom, scale)];
         let wall = || {
             Surface::Wall(Slice {
                 texture: ahead.walls[walk.side as usize],
-                ..Self::slice(walk, walk.entry, walk.side, DVec2::ZERO)
+                ..Self::slice(view, walk, walk.entry, walk.side, DVec2::ZERO)
             })
         };
         self.cover(rows(ahead.floor.height, behind.floor.height), wall);
@@ -207,8 +211,8 @@ impl Column {
         if let Some(side) = passage.side {
             let slice = Slice {
                 texture: block.textures[side as usize],
-                base: block.bottom,
-                ..Self::slice(walk, passage.entry, side, block.offset(view.doors))
+                foot: view.y(block.bottom, near),
+                ..Self::slice(view, walk, passage.entry, side, block.offset(view.doors))
             };
             match block.lattice {
                 None => self.cover(rows, || Surface::Wall(slice)),
@@ -234,8 +238,8 @@ impl Column {
                 depth,
                 texture: sprite.texture,
                 across,
-                base: sprite.bottom,
-                tall: sprite.top - sprite.bottom,
+                foot: view.y(sprite.bottom, scale),
+                pixels: (sprite.top - sprite.bottom) * scale,
                 light: light_at(depth, 1.0),
             };
             let rows = [sprite.top, sprite.bottom].map(|height| view.row(height, scale));

@@ -1,8 +1,9 @@
 //! A raycaster: one ray for each column of pixels, walked through the cells from near to far.
 
 mod column;
-mod paint;
+mod flats;
 mod scene;
+mod strip;
 mod texture;
 mod view;
 mod walk;
@@ -10,15 +11,49 @@ mod walk;
 use crate::things::middle;
 use crate::{Direction, Grid, relief};
 use column::Column;
+use flats::Flats;
 use glam::DVec2;
-use paint::{STRIP, Strip};
 use rayon::prelude::*;
 use scene::{Feature, Scene};
+use std::sync::{Mutex, PoisonError};
+use strip::{STRIP, Strip, paint_overlays};
 use view::View;
 use walk::Walk;
 
-/// Columns that one thread takes at a time.
-const BAND: usize = 64;
+/// Threads take bands of columns. More bands share the work better, and wider ones have longer runs.
+const BANDS_A_THREAD: usize = 4;
+const NARROWEST_BAND: usize = 32;
+const WIDEST_BAND: usize = 256;
+
+/// The parts of the frame's rows that lie in some columns.
+type Band<'a> = [&'a mut [[u8; 4]]];
+
+/// The working memory for one band.
+#[derive(Default)]
+struct Painter {
+    columns: Vec<Column>,
+    strip: Strip,
+    flats: Flats,
+}
+
+impl Painter {
+    /// `left` is the band's first column in the frame.
+    fn paint(&mut self, view: &View, band: &mut Band, left: usize) {
+        self.columns.resize_with(band[0].len(), Column::default);
+        self.strip.start(band.len());
+        for (first, columns) in (0..).step_by(STRIP).zip(self.columns.chunks_mut(STRIP)) {
+            for (x, column) in (left + first..).zip(columns) {
+                column.trace(view, x);
+                self.strip.paint(view, column, x);
+            }
+            self.strip.move_to(band, first);
+        }
+        self.flats.paint(view, &self.columns, band, left);
+        for (x, column) in self.columns.iter().enumerate() {
+            paint_overlays(view, column, band, x);
+        }
+    }
+}
 
 /// An eye in a grid.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,6 +113,8 @@ pub struct Hit {
 /// end of the slice are shut.
 pub struct Raycaster {
     scene: Scene,
+    /// Kept from frame to frame.
+    painters: Mutex<Vec<Painter>>,
 }
 
 impl Raycaster {
@@ -85,6 +122,7 @@ impl Raycaster {
     pub fn new(grid: &Grid) -> Self {
         Self {
             scene: Scene::new(grid),
+            painters: Mutex::default(),
         }
     }
 
@@ -105,24 +143,23 @@ impl Raycaster {
             return;
         }
         let view = View::new(&self.scene, camera, doors, [width, height]);
+        let band_width = width.div_ceil(BANDS_A_THREAD * rayon::current_num_threads());
+        let band_width = band_width
+            .clamp(NARROWEST_BAND, WIDEST_BAND)
+            .next_multiple_of(2 * STRIP);
         let mut bands: Vec<Vec<&mut [[u8; 4]]>> = Vec::new();
-        bands.resize_with(width.div_ceil(BAND), || Vec::with_capacity(height));
+        bands.resize_with(width.div_ceil(band_width), || Vec::with_capacity(height));
         for row in pixels.chunks_exact_mut(width) {
-            for (band, part) in bands.iter_mut().zip(row.chunks_mut(BAND)) {
+            for (band, part) in bands.iter_mut().zip(row.chunks_mut(band_width)) {
                 band.push(part);
             }
         }
-        let tools = || (Column::default(), Strip::new(height));
-        let bands = bands.into_par_iter().enumerate();
-        bands.for_each_init(tools, |(column, strip), (band, mut rows)| {
-            let columns = rows[0].len();
-            for first in (0..columns).step_by(STRIP) {
-                for lane in 0..STRIP.min(columns - first) {
-                    column.trace(&view, band * BAND + first + lane);
-                    strip.paint(&view, column, lane);
-                }
-                strip.copy_to(&mut rows, first);
-            }
+        let bands = bands.into_par_iter().with_max_len(1).enumerate();
+        bands.for_each(|(number, mut band)| {
+            let spare = || self.painters.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut painter = spare().pop().unwrap_or_default();
+            painter.paint(&view, &mut band, number * band_width);
+            spare().push(painter);
         });
     }
 

@@ -27,6 +27,8 @@ pub struct Form {
     /// The ceiling and the roof.
     pub slab: Option<[Flat; 2]>,
     pub walls: [u32; 4],
+    /// Whether all cells of its shape have the same pictures on their flats.
+    pub is_plain: bool,
 }
 
 impl Form {
@@ -147,6 +149,7 @@ impl Parts {
                 ]
             }),
             walls: cell.walls.map(|wall| self.textures.of((wall, false))),
+            is_plain: false,
         }
     }
 
@@ -206,12 +209,27 @@ impl Feature {
     }
 }
 
+fn mark_plain(forms: &mut [Form], grid: &Grid) {
+    let mut looks = FxHashMap::default();
+    for (index, form) in forms.iter().enumerate() {
+        if grid.kinds().get(index).is_none_or(|&(_, count)| count > 0) {
+            let own = Some((form.floor, form.slab));
+            let shared = looks.entry(form.shape).or_insert(own);
+            *shared = own.filter(|_| *shared == own);
+        }
+    }
+    for form in forms {
+        form.is_plain = looks.get(&form.shape).is_some_and(Option::is_some);
+    }
+}
+
 impl Scene {
     pub fn new(grid: &Grid) -> Self {
         let (relief, mut parts) = (Relief::of(grid), Parts::default());
         let kinds = grid.kinds().iter().map(|(cell, _)| cell);
         let kinds = kinds.chain(&relief.outside);
-        let forms: Vec<Form> = kinds.map(|cell| parts.form(cell, &relief)).collect();
+        let mut forms: Vec<Form> = kinds.map(|cell| parts.form(cell, &relief)).collect();
+        mark_plain(&mut forms, grid);
         let features = parts.features(grid, &relief);
         let ring = i32::from(relief.outside.is_some());
         let size = grid.size().map(|side| side + 2 * ring as u32);

@@ -7,6 +7,45 @@ pub const MOST_BITS: u32 = 10;
 /// The top byte of a texel is set in a hole, and clear elsewhere.
 pub const HOLE: u32 = 0xFF00_0000;
 
+/// One whole picture, in fixed point. Wrapping round then repeats it.
+pub const WHOLE: f64 = (1_u64 << 32) as f64;
+
+#[derive(Clone, Copy)]
+pub struct Mip<'a> {
+    pub texels: &'a [u32],
+    /// Its side is two to this power.
+    pub bits: u32,
+}
+
+impl Mip<'_> {
+    /// The texel at a point: shares of [`WHOLE`] across it in the high half, and down it in the low.
+    ///
+    /// One multiplication moves the top bits of the low half up next to those of the high.
+    #[inline(always)]
+    pub fn at(&self, point: u64) -> u32 {
+        let top = 0xFFFF_FFFF_0000_0000_u64 >> self.bits & 0xFFFF_FFFF;
+        let joined = (point & (top << 32 | top)).wrapping_mul(1 + (1 << (32 - self.bits)));
+        self.texels[(joined >> 1 >> (63 - 2 * self.bits)) as usize]
+    }
+}
+
+/// A table of a function for each power of a mip's side. With that a constant, so are the shifts,
+/// and no index needs a check.
+macro_rules! for_each_size {
+    ($run:ident) => { for_each_size!($run: 0 1 2 3 4 5 6 7 8 9 10) };
+    ($run:ident: $($bits:literal)*) => { [$($run::<$bits>),*] };
+}
+pub(super) use for_each_size;
+
+/// A texel's pixel under the light in the top byte of `light`.
+#[inline(always)]
+pub fn lit(texel: u32, light: u32) -> [u8; 4] {
+    let light = (light >> 24) + 1;
+    let red_and_blue = ((texel & 0x00FF_00FF) * light) & 0xFF00_FF00;
+    let green = ((texel & 0x0000_FF00) * light) & 0x00FF_0000;
+    ((red_and_blue | green) >> 8 | 0xFF00_0000).to_le_bytes()
+}
+
 /// Squares whose sides are powers of two, stored by columns, as walls are drawn.
 pub struct Texture {
     /// By their sides' powers: the first is one texel.
@@ -38,17 +77,20 @@ impl Texture {
         Self { mips }
     }
 
-    /// The finest mip with at most two to the power `bits` texels along it, and its own power.
+    /// The finest mip with at most two to the power `bits` texels along it.
     #[inline]
-    pub fn mip(&self, bits: u32) -> (&[u32], u32) {
+    pub fn mip(&self, bits: u32) -> Mip<'_> {
         let bits = bits.min(self.mips.len() as u32 - 1);
-        (&self.mips[bits as usize], bits)
+        Mip {
+            texels: &self.mips[bits as usize],
+            bits,
+        }
     }
 
     /// The column of that mip at `across`, of which only the fraction counts.
     #[inline]
     pub fn column(&self, bits: u32, across: f64) -> &[u32] {
-        let (texels, bits) = self.mip(bits);
+        let Mip { texels, bits } = self.mip(bits);
         let side = 1_usize << bits;
         let x = (across * side as f64).floor() as i64 as usize & (side - 1);
         &texels[x * side..][..side]

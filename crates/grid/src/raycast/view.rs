@@ -2,29 +2,31 @@
 
 use super::Camera;
 use super::scene::{Flat, Scene};
-use super::texture::bits_for;
+use super::texture::{WHOLE, bits_for};
 use glam::DVec2;
 use std::sync::OnceLock;
 
 /// Cells. A wall that the eye touches is taken to be this far away.
 pub const NEAREST: f64 = 1e-6;
-/// Fraction bits of [`FlatRow::depth`].
-pub const DEPTH_BITS: u32 = 14;
 
 /// How a flat of one height lies in a row of pixels.
-#[derive(Clone, Copy)]
-pub struct FlatRow {
-    /// Cells, in fixed point.
-    pub depth: u32,
+pub struct Line {
+    pub depth: f64,
+    /// Where the first pixel is in its cell, and each one from the last, as points of a mip. What
+    /// the low half carries into the high is far less than a texel.
+    start: u64,
+    pub step: u64,
     /// As from [`light_at`].
     pub light: u32,
+    /// The power of its mip.
+    pub bits: u32,
 }
 
-/// How the flats of one height lie in every row.
-pub struct Level {
-    pub rows: Vec<FlatRow>,
-    /// For each row, the power of its mip, and the end of the run of rows that share it.
-    pub mips: Vec<(u32, u32)>,
+impl Line {
+    #[inline]
+    pub fn at(&self, x: usize) -> u64 {
+        self.start.wrapping_add(self.step.wrapping_mul(x as u64))
+    }
 }
 
 /// The brightness at a depth, in the top byte. It falls towards a floor, so nothing is ever black.
@@ -52,7 +54,7 @@ pub struct View<'a> {
     pub size: [usize; 2],
     /// Past this depth a cell of the ground covers less than a row.
     pub far: f64,
-    levels: Vec<OnceLock<Level>>,
+    levels: Vec<OnceLock<Vec<Line>>>,
     sky_rows: OnceLock<Vec<u16>>,
 }
 
@@ -95,10 +97,16 @@ impl<'a> View<'a> {
         self.focal / depth.max(NEAREST)
     }
 
+    /// Pixels from the top to a height, at a [`View::scale`].
+    #[inline]
+    pub fn y(&self, height: f64, scale: f64) -> f64 {
+        self.horizon + (self.eye - height) * scale
+    }
+
     /// The first row whose middle is below a height, at a [`View::scale`].
     #[inline]
     pub fn row(&self, height: f64, scale: f64) -> u32 {
-        let y = self.horizon + (self.eye - height) * scale + 0.5;
+        let y = self.y(height, scale) + 0.5;
         (y as i32).clamp(0, self.size[1] as i32) as u32
     }
 
@@ -111,27 +119,27 @@ impl<'a> View<'a> {
         self.focal * up.unwrap_or(0.0).max(down.unwrap_or(0.0))
     }
 
-    pub fn level(&self, flat: &Flat) -> &Level {
+    /// By rows.
+    pub fn lines(&self, flat: &Flat) -> &[Line] {
         self.levels[flat.level as usize].get_or_init(|| {
             let drop = (self.eye - flat.height).abs();
-            let (mut rows, mut mips) = (Vec::new(), Vec::new());
-            for y in 0..self.size[1] {
+            let leftmost = self.forward + self.right * self.slant(0);
+            let fixed = |v: DVec2| {
+                ((v.x * WHOLE) as i64 as u64) << 32 | u64::from((v.y * WHOLE) as i64 as u32)
+            };
+            let line = |y: usize| {
                 let offset = (y as f64 + 0.5 - self.horizon).abs();
                 let depth = drop * self.focal / offset;
-                rows.push(FlatRow {
-                    depth: (depth * f64::from(1 << DEPTH_BITS)).round() as u32,
+                Line {
+                    depth,
+                    start: fixed(self.position + leftmost * depth),
+                    step: fixed(self.right * (depth / self.focal)),
                     light: light_at(depth, 1.0),
-                });
-                // A cell is foreshortened along the ray and not across it; take the mean of both.
-                let pixels = (self.focal * offset).sqrt() / depth.max(NEAREST);
-                mips.push((bits_for(pixels), y as u32 + 1));
-            }
-            for y in (1..mips.len()).rev() {
-                if mips[y - 1].0 == mips[y].0 {
-                    mips[y - 1].1 = mips[y].1;
+                    // A cell is foreshortened along the ray and not across it; take the mean.
+                    bits: bits_for((self.focal * offset).sqrt() / depth.max(NEAREST)),
                 }
-            }
-            Level { rows, mips }
+            };
+            (0..self.size[1]).map(line).collect()
         })
     }
 

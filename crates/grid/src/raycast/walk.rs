@@ -46,7 +46,7 @@ impl Walk {
             crossings: [0.0; 2],
             sides,
         };
-        walk.crossings = [0, 1].map(|axis| walk.crossing(axis, 0));
+        walk.crossings = [walk.crossing(0, 0), walk.crossing(1, 0)];
         walk
     }
 
@@ -87,18 +87,19 @@ impl Walk {
     /// Goes to the last of its cells that is within `reach` cells of this one on both axes.
     #[inline]
     pub fn leap(&mut self, reach: u8) {
-        if reach == 0 {
+        // A short leap takes longer than the steps that it saves.
+        if reach < 3 {
             return;
         }
         let reach = i32::from(reach);
-        let ends = [0, 1].map(|axis| self.crossing(axis, reach));
+        let ends = [self.crossing(0, reach), self.crossing(1, reach)];
         let first = usize::from(ends[0] > ends[1]);
         let other = 1 - first;
         // Rounding may leave this a cell short, which a step makes up, but never a cell too far.
         let lines = (ends[first] - self.crossings[other]) * self.direction[other].abs();
         self.cell[other] += self.steps[other] * (lines as i32).clamp(0, reach);
         self.cell[first] += self.steps[first] * reach;
-        self.crossings = [0, 1].map(|axis| self.crossing(axis, 0));
+        self.crossings = [self.crossing(0, 0), self.crossing(1, 0)];
     }
 
     pub fn through(&self, [min, max]: [DVec2; 2]) -> Option<Passage> {

@@ -228,14 +228,23 @@ impl<'a> Preparer<'a> {
                 });
             }
             mend(name.as_ref(), &mut own, root == "map")?;
-            path.push(name.as_ref().into());
+
             let mut mended = element.clone();
             mended.clear_attributes();
             mended.extend_attributes(
                 own.iter()
                     .map(|(key, value)| (key.as_str(), value.as_str())),
             );
-            writer.write_event(Event::Start(mended)).map_err(xml)?;
+            // The crate would take the end tag of a tileset that is only named for that of the map.
+            let event =
+                if name.as_ref() == b"tileset" && own.contains_key("source") && !path.is_empty() {
+                    self.reader.read_to_end(name).map_err(xml)?;
+                    Event::Empty(mended)
+                } else {
+                    path.push(name.as_ref().into());
+                    Event::Start(mended)
+                };
+            writer.write_event(event).map_err(xml)?;
         }
         self.prepared.xml = writer.into_inner();
         Ok(())
