@@ -6,6 +6,8 @@ use std::collections::BTreeSet;
 
 /// The engine names an animation's frames `+0` to `+9`.
 const MOST_FRAMES: usize = 10;
+const BED: (&[u8], [u8; 3]) = (b"bed", [96, 92, 76]);
+const SKY: (&[u8], [u8; 3]) = (b"sky", [132, 176, 224]);
 const MISSING: [u8; 3] = [128; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,15 +18,19 @@ pub enum Finish {
     Water,
 }
 
+/// One of the textures that a tile can become.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Print {
+    shelf: Shelf,
+    tile: u8,
+    shade: u8,
+    finish: Finish,
+}
+
 /// What a texture shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Skin {
-    Tile {
-        shelf: Shelf,
-        tile: u8,
-        shade: u8,
-        finish: Finish,
-    },
+    Tile(Print),
     /// The floor of the world.
     Bed,
     Sky,
@@ -41,12 +47,12 @@ pub struct Look {
 
 impl Skin {
     pub fn tile(shelf: Shelf, tile: u8, shade: u8, finish: Finish) -> Self {
-        Self::Tile {
+        Self::Tile(Print {
             shelf,
             tile,
             shade,
             finish,
-        }
+        })
     }
 }
 
@@ -79,77 +85,56 @@ impl<'a> Textures<'a> {
 
     pub fn name(&mut self, skin: Skin) -> Vec<u8> {
         self.used.insert(skin);
-        self.frame_name(skin, 0)
+        match skin {
+            Skin::Tile(print) => self.frame_name(print, 0),
+            Skin::Bed => BED.0.into(),
+            Skin::Sky => SKY.0.into(),
+        }
     }
 
     pub fn painted(&self) -> Vec<Texture> {
-        self.used.iter().flat_map(|&it| self.paint(it)).collect()
+        let plain = |(name, colour)| vec![Texture::paint(name, 16, 16, |_, _| colour)];
+        let textures = |&skin: &Skin| match skin {
+            Skin::Tile(print) => self.frames(print),
+            Skin::Bed => plain(BED),
+            Skin::Sky => plain(SKY),
+        };
+        self.used.iter().flat_map(textures).collect()
     }
 
-    /// The aux tiles that follow a skin's own. The engine moves no masked texture, and ripples
-    /// water by itself.
-    fn later_frames(&self, skin: Skin) -> &[u8] {
-        let Skin::Tile {
-            shelf,
-            tile,
-            finish: Finish::Opaque,
-            ..
-        } = skin
-        else {
-            return &[];
-        };
+    /// The aux tiles that follow a tile. The engine moves no masked texture, and ripples water by
+    /// itself.
+    fn later_frames(&self, print: Print) -> &[u8] {
         let mut animations = self.style.animations.iter();
-        let animation = animations.find(|it| (it.shelf, it.tile) == (shelf, tile));
-        animation.map_or(&[], |it| &it.frames[..it.frames.len().min(MOST_FRAMES - 1)])
+        animations
+            .find(|it| {
+                (it.shelf, it.tile, Finish::Opaque) == (print.shelf, print.tile, print.finish)
+            })
+            .map_or(&[], |it| &it.frames[..it.frames.len().min(MOST_FRAMES - 1)])
     }
 
-    fn frame_name(&self, skin: Skin, frame: usize) -> Vec<u8> {
-        let Skin::Tile {
-            shelf,
-            tile,
-            shade,
-            finish,
-        } = skin
-        else {
-            return if skin == Skin::Sky { "sky" } else { "bed" }.into();
-        };
-        let mark = match finish {
+    fn frame_name(&self, print: Print, frame: usize) -> Vec<u8> {
+        let mark = match print.finish {
             Finish::Masked => "{".into(),
             Finish::Water => "!".into(),
-            Finish::Opaque if self.later_frames(skin).is_empty() => String::new(),
+            Finish::Opaque if self.later_frames(print).is_empty() => String::new(),
             Finish::Opaque => format!("+{frame}"),
         };
-        let shade = ["", "_1", "_2", "_3"][usize::from(shade)];
-        format!("{mark}{}{tile:03}{shade}", shelf.name()).into()
+        let shade = ["", "_1", "_2", "_3"][usize::from(print.shade)];
+        format!("{mark}{}{:03}{shade}", print.shelf.name(), print.tile).into()
     }
 
-    fn paint(&self, skin: Skin) -> Vec<Texture> {
-        let Skin::Tile {
-            shelf,
-            tile,
-            shade,
-            finish,
-        } = skin
-        else {
-            let colour = if skin == Skin::Sky {
-                [132, 176, 224]
-            } else {
-                [96, 92, 76]
-            };
-            return vec![Texture::paint(&self.frame_name(skin, 0), 16, 16, |_, _| {
-                colour
-            })];
-        };
-        let later = self.later_frames(skin).iter().map(|&it| (Shelf::Aux, it));
-        let frames = [(shelf, tile)].into_iter().chain(later).enumerate();
+    fn frames(&self, print: Print) -> Vec<Texture> {
+        let later = self.later_frames(print).iter().map(|&it| (Shelf::Aux, it));
+        let frames = [(print.shelf, print.tile)].into_iter().chain(later);
         let texture = |(frame, (shelf, tile))| {
-            let picture = self.style.picture(shelf, tile, shade);
-            let (name, side) = (self.frame_name(skin, frame), STEPS as u32);
+            let picture = self.style.picture(shelf, tile, print.shade);
+            let (name, side) = (self.frame_name(print, frame), STEPS as u32);
             Texture::paint_with_holes(&name, side, side, |u, v| {
-                pixel(picture, [u as usize, v as usize], finish)
+                pixel(picture, [u as usize, v as usize], print.finish)
             })
         };
-        frames.map(texture).collect()
+        frames.enumerate().map(texture).collect()
     }
 }
 

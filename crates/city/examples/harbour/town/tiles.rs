@@ -154,7 +154,7 @@ fn window(u: usize, v: usize) -> Option<Colour> {
 
 fn shop(u: usize, v: usize) -> Colour {
     match (u, v) {
-        (_, 8..16) if u / 4 % 2 == 0 => [48, 120, 84],
+        (_, 8..16) if (u / 4).is_multiple_of(2) => [48, 120, 84],
         (_, 8..16) => WHITE,
         (6..36, 22..54) | (45..57, 26..42) => PANE,
         (42..60, 22..) => [96, 60, 40],
