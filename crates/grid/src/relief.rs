@@ -112,7 +112,7 @@ fn closing_wall(grid: &Grid, has_sky: bool) -> Option<Cell> {
     let walls = grid.kinds().iter();
     let commonest = walls
         .filter(|(cell, count)| cell.height > 0 && *count > 0)
-        .max_by_key(|(_, count)| *count);
+        .max_by_key(|(cell, count)| (*count, cell.walls.map(|id| &grid.picture(id).name)));
     Some(Cell {
         height,
         walls: commonest.map_or([PictureId::WALL; 4], |(cell, _)| cell.walls),

@@ -5,7 +5,7 @@ use super::merge::{Piece, rectangles};
 use super::{Part, Site};
 use crate::relief::in_cells;
 use crate::things::middle;
-use crate::{Light, Placement};
+use crate::{Direction, Light, Placement};
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
@@ -64,23 +64,38 @@ impl Lamps {
 /// Whether no wall or door stands between two lamps.
 fn sees(site: &Site, from: &Lamp, to: &Lamp) -> bool {
     let steps = (4.0 * from.position.distance(to.position)).ceil();
+    let is_open = |at: [i32; 2], height: f64| {
+        let cell = site.grid.cell(at).filter(|cell| !cell.flags.door);
+        cell.map(|cell| site.relief.shape(cell))
+            .is_some_and(|shape| {
+                in_cells(shape.height) < height
+                    && shape.slab.is_none_or(|slab| height < in_cells(slab[0]))
+            })
+    };
+    let mut last = from.position.as_ivec2();
     (0..=steps as u32).all(|step| {
         let share = f64::from(step) / steps.max(1.0);
         let height = from.height() + (to.height() - from.height()) * share;
-        let at = from.position.lerp(to.position, share).floor().as_ivec2();
-        let cell = site.grid.cell(at.into()).filter(|cell| !cell.flags.door);
-        cell.is_some_and(|cell| {
-            let shape = site.relief.shape(cell);
-            in_cells(shape.height) < height
-                && shape.slab.is_none_or(|slab| height < in_cells(slab[0]))
-        })
+        let at = from.position.lerp(to.position, share).as_ivec2();
+        // A slanting step goes round a corner, so that it cannot pass between two walls.
+        let left = std::mem::replace(&mut last, at);
+        [left.into(), [at.x, left.y], at.into()]
+            .into_iter()
+            .all(|cell| is_open(cell, height))
     })
 }
 
 /// The middles of even parts of the roofed rooms, the largest rooms first.
 fn spots(site: &Site) -> impl Fn(f64) -> Vec<Lamp> {
+    let is_room =
+        |at| (site.grid.cell(at)).is_some_and(|cell| !cell.flags.door && cell.is_walkable());
     let room = |at: [i32; 2]| {
-        let cell = site.grid.cell(at).filter(|cell| !cell.flags.door)?;
+        // A doorway is lit from its rooms. One without any needs a lamp, or the compiler fills it in.
+        let has_room = || Direction::ALL.into_iter().any(|way| is_room(way.from(at)));
+        let cell = site
+            .grid
+            .cell(at)
+            .filter(|cell| !(cell.flags.door && has_room()))?;
         let shape = site.relief.shape(cell);
         Some(Piece {
             span: [shape.height, shape.slab?[0]].map(i32::from),
@@ -122,7 +137,13 @@ fn lamps(site: &Site) -> (Vec<Lamp>, f64) {
     if !site.grid.fills_in_lamps {
         return (own, SPACING);
     }
-    let (spots, mut spacing) = (spots(site), SPACING);
+    let roofed = site
+        .grid
+        .kinds()
+        .iter()
+        .filter(|(cell, _)| site.relief.shape(cell).slab.is_some());
+    let area: f64 = roofed.map(|&(_, count)| f64::from(count)).sum();
+    let (spots, mut spacing) = (spots(site), SPACING.max((area / MOST_LAMPS as f64).sqrt()));
     loop {
         let mut lamps = Lamps {
             reach: 0.7 * spacing,

@@ -114,7 +114,13 @@ pub fn rectangles(
             shown: [0; 6],
         };
         count(&mut seed.shown, &piece);
-        let [wide, tall] = [0, 1].map(|axis| layer.grown(layer.grown(seed, axis), 1 - axis));
+        let grown = |axis: usize| layer.grown(layer.grown(seed, axis), 1 - axis);
+        let wide = grown(0);
+        let tall = if wide.end[1] == end[1] {
+            wide
+        } else {
+            grown(1)
+        };
         let worth = |rectangle: &Rectangle| rectangle.shown.iter().sum::<u32>();
         let best = if worth(&tall) > worth(&wide) {
             tall

@@ -153,7 +153,10 @@ impl Site<'_> {
             },
         );
         let lid = self.lid();
-        let barriers = rectangles([0; 2], end, |at| self.barrier(at, lid));
+        let barriers = match self.grid.distinct().any(|cell| cell.flags.blocked) {
+            true => rectangles([0; 2], end, |at| self.barrier(at, lid)),
+            false => Vec::new(),
+        };
         let layers = [ground, slabs, walls, barriers];
         let mut cuboids: Vec<Cuboid> = layers.iter().flatten().map(cuboid).collect();
         if self.relief.has_sky {

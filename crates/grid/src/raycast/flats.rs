@@ -6,6 +6,9 @@ use super::scene::Flat;
 use super::texture::{MOST_BITS, Mip, for_each_size, lit};
 use super::view::{Line, View};
 
+/// Pixels that are gathered at a time.
+const CHUNK: usize = 64;
+
 /// Top to bottom.
 type Stack = Vec<(Rows, Flat)>;
 
@@ -48,14 +51,18 @@ fn run<const BITS: u32>(out: &mut [[u8; 4]], texels: &[u32], line: &Line, x: usi
         texels: &texels[..1 << (2 * BITS)],
         bits: BITS,
     };
-    let mut point = line.at(x);
-    for pixel in out.iter_mut() {
-        *pixel = mip.at(point).to_le_bytes();
-        point = point.wrapping_add(line.step);
-    }
-    // In a loop of its own, this is done in vectors.
-    for pixel in out {
-        *pixel = lit(u32::from_le_bytes(*pixel), line.light);
+    let (mut point, step, light) = (line.at(x), line.step, line.light);
+    // Texels are gathered one by one, and then lit and stored in vectors: the frame is in no near
+    // cache, and fewer stores wait less for it.
+    let mut gathered = [0; CHUNK];
+    for chunk in out.chunks_mut(CHUNK) {
+        for texel in &mut gathered[..chunk.len()] {
+            *texel = mip.at(point);
+            point = point.wrapping_add(step);
+        }
+        for (pixel, &texel) in chunk.iter_mut().zip(&gathered) {
+            *pixel = lit(texel, light);
+        }
     }
 }
 

@@ -23,7 +23,7 @@ use walk::Walk;
 /// Threads take bands of columns. More bands share the work better, and wider ones have longer runs.
 const BANDS_A_THREAD: usize = 4;
 const NARROWEST_BAND: usize = 32;
-const WIDEST_BAND: usize = 256;
+const WIDEST_BAND: usize = 320;
 
 /// The parts of the frame's rows that lie in some columns.
 type Band<'a> = [&'a mut [[u8; 4]]];
@@ -146,7 +146,7 @@ impl Raycaster {
         let band_width = width.div_ceil(BANDS_A_THREAD * rayon::current_num_threads());
         let band_width = band_width
             .clamp(NARROWEST_BAND, WIDEST_BAND)
-            .next_multiple_of(2 * STRIP);
+            .next_multiple_of(STRIP);
         let mut bands: Vec<Vec<&mut [[u8; 4]]>> = Vec::new();
         bands.resize_with(width.div_ceil(band_width), || Vec::with_capacity(height));
         for row in pixels.chunks_exact_mut(width) {

@@ -11,7 +11,7 @@ use super::view::View;
 use glam::DVec2;
 
 /// Columns in a strip.
-pub const STRIP: usize = 8;
+pub const STRIP: usize = 16;
 const FULL_LIGHT: u32 = 0xFF00_0000;
 
 type Row = [u32; STRIP];

@@ -41,9 +41,9 @@ pub(super) use for_each_size;
 #[inline(always)]
 pub fn lit(texel: u32, light: u32) -> [u8; 4] {
     let light = (light >> 24) + 1;
-    let red_and_blue = ((texel & 0x00FF_00FF) * light) & 0xFF00_FF00;
-    let green = ((texel & 0x0000_FF00) * light) & 0x00FF_0000;
-    ((red_and_blue | green) >> 8 | 0xFF00_0000).to_le_bytes()
+    let red_and_blue = ((texel & 0x00FF_00FF) * light) >> 8 & 0x00FF_00FF;
+    let green = ((texel >> 8 & 0xFF) * light) & 0x0000_FF00;
+    (red_and_blue | green | 0xFF00_0000).to_le_bytes()
 }
 
 /// Squares whose sides are powers of two, stored by columns, as walls are drawn.

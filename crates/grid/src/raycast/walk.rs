@@ -123,7 +123,9 @@ impl Walk {
             }
             passage.exit = passage.exit.min(a.max(b));
         }
-        let has_length = passage.entry < passage.exit;
-        (has_length || (passage.entry == passage.exit && passage.side.is_some())).then_some(passage)
+        // As in a step, x goes first: a corner is hit if it is entered by x, and missed if left by it.
+        let is_by_x = passage.side.is_some_and(|side| side.axis() == 0);
+        (passage.entry < passage.exit || (passage.entry == passage.exit && is_by_x))
+            .then_some(passage)
     }
 }

@@ -112,12 +112,6 @@ impl Drawing<'_> {
             })
     }
 
-    /// Spaces are cells too, even at the end of a row.
-    fn width(&self, y: usize) -> usize {
-        let drawn = self.cells(y).last().map_or(0, |(x, ..)| x + 1);
-        drawn.max(self.rows[y].chars().count().div_ceil(self.pitch))
-    }
-
     fn check_closed(&self, grid: &Grid) -> Result<(), GridError> {
         for (y, line) in (0..self.rows.len()).zip(self.first_line..) {
             for (x, column, _) in self.cells(y).filter(|&(_, _, c)| c != '1') {
@@ -138,21 +132,17 @@ impl Drawing<'_> {
 pub fn cub(file: &[u8], files: &mut Files) -> Result<Reading, GridError> {
     let text = decoded(file)?;
     let (elements, first_line) = elements(&text)?;
-    let count = text
-        .trim_end()
-        .lines()
-        .count()
-        .min(first_line as usize + Grid::MAX_SIDE);
-    let rows = text.lines().take(count).skip(first_line as usize - 1);
+    let rows = text.trim_end().lines().skip(first_line as usize - 1);
     let mut drawing = Drawing {
         first_line,
-        rows: rows.collect(),
+        rows: rows.take(Grid::MAX_SIDE + 1).collect(),
         pitch: 1,
     };
     let height = drawing.rows.len();
     let is_spaced = (0..height).all(|y| drawing.cells(y).all(|(x, ..)| x % 2 == 0));
     drawing.pitch += usize::from(is_spaced);
-    let widths = (0..height).map(|y| drawing.width(y));
+    // Blanks at the end of a row cannot be seen, so they change nothing.
+    let widths = (0..height).filter_map(|y| Some(drawing.cells(y).last()?.0 + 1));
     let mut grid = Grid::new(widths.max().unwrap_or(0), height)?;
 
     let mut gallery = Gallery::new(files);

@@ -53,7 +53,7 @@ fn the_raycaster_and_the_compiled_map_find_the_same_walls() {
         "through corners",
     ];
     let (mut hits, mut grazes) = ([0; 4], 0);
-    for seed in 0..60 {
+    for seed in 0..100 {
         let mut random = Rng::with_seed(seed);
         let grid = random_grid(&mut random);
         let mut options = MapOptions::default();
@@ -65,7 +65,10 @@ fn the_raycaster_and_the_compiled_map_find_the_same_walls() {
             .iter()
             .map(|_| [0.0, 0.5, 1.0][random.usize(..3)])
             .collect();
-        let size = DVec2::from(grid.size().map(f64::from));
+        let (size, has_sky) = (
+            DVec2::from(grid.size().map(f64::from)),
+            grid.census().has_sky,
+        );
         for (ray, kind) in (0..4).cycle().take(1200).enumerate() {
             let mut from = size * DVec2::new(random.f64(), random.f64());
             let (axis, sign) = (random.usize(..2), if random.bool() { 1.0 } else { -1.0 });
@@ -80,7 +83,13 @@ fn the_raycaster_and_the_compiled_map_find_the_same_walls() {
                 _ => {}
             }
             let height = [0.1, 0.5, 0.8, 1.05, 2.0][random.usize(..5)];
+            // Over the roof of a grid that has no sky, its map has nothing.
+            let ceiling = grid
+                .cell(from.as_ivec2().into())
+                .and_then(|cell| cell.ceiling);
+            let is_under = ceiling.is_some_and(|ceiling| height * 64.0 < ceiling.height.into());
             if from.cmple(DVec2::ZERO).any()
+                || !(has_sky || is_under)
                 || !raycaster.is_in_the_open(&Camera::new(from, height, 0.0))
             {
                 continue;
@@ -94,17 +103,11 @@ fn the_raycaster_and_the_compiled_map_find_the_same_walls() {
                     .cmple(size / 2.0 + 0.02)
                     .all()
             };
-            let theirs = traced(&bsp, start, step, &doors).filter(is_inside);
-            let cast = |from: DVec2| {
-                raycaster
-                    .cast(from, height, direction, &doors)
-                    .map(|hit| hit.distance)
-                    .filter(is_inside)
-            };
-            let (ours, case) = (
-                cast(from),
-                format!("seed {seed}, ray {ray}, {}", kinds[kind]),
-            );
+            let trace =
+                |from| traced(&bsp, placement.to_map(from, height), step, &doors).filter(is_inside);
+            let hit = raycaster.cast(from, height, direction, &doors);
+            let (ours, theirs) = (hit.map(|hit| hit.distance).filter(is_inside), trace(from));
+            let case = format!("seed {seed}, ray {ray}, {}", kinds[kind]);
             let agree = |a: Option<f64>, b: Option<f64>, within: f64| {
                 a.zip(b).map_or(a == b, |(a, b)| (a - b).abs() < within)
             };
@@ -113,20 +116,17 @@ fn the_raycaster_and_the_compiled_map_find_the_same_walls() {
                 continue;
             }
             // A ray that only touches a corner may stop or go on, and in a BSP the tree decides.
-            // Then a ray a hair to one side does not make the nearer of the two hits.
-            let nearer = [ours, theirs].into_iter().flatten().reduce(f64::min);
-            let hair = direction.perp().normalize() * 0.05 / options.scale;
-            let is_graze = [from - hair, from + hair].iter().any(|&from| {
-                let (point, passed) = (nearer.unwrap_or(0.0), cast(from));
-                passed.is_none_or(|distance| (distance - point).abs() > 0.01)
-            });
+            // Then ours must be the trace of a ray a hair to one side.
+            let hair = direction.perp().normalize() * 0.1 / options.scale;
+            let beside = [from - hair, from + hair].map(trace);
             assert!(
-                matches!(kind, 0 | 3) && is_graze,
-                "{case}: from {from} at {height} along {direction}: {ours:?} and {theirs:?}"
+                matches!(kind, 0 | 3) && beside.iter().any(|&theirs| agree(ours, theirs, 0.02)),
+                "{case}: from {from} at {height} along {direction}: {ours:?}, {theirs:?}, {beside:?}"
             );
             grazes += 1;
         }
     }
+    println!("{hits:?} hits agree, and {grazes} rays graze");
     assert!(
         hits.iter().all(|&count| count > 5000) && grazes < hits[3] / 10,
         "{hits:?} {grazes}"

@@ -32,19 +32,27 @@ fn fullness(brushwork: &Brushwork, target: Target) -> Option<f64> {
     shares.map(|usage| usage.share()).reduce(f64::max)
 }
 
-/// Only a compile tells how faces are cut and packed, so each try builds the geometry.
-fn fitted(grid: &Grid, mut options: MapOptions, target: Target) -> Brushwork {
+/// Only a compile tells how faces are cut and packed, so each try builds the geometry. It is
+/// `None` if the walls themselves are too many.
+fn fitted(grid: &Grid, mut options: MapOptions, target: Target) -> Option<Brushwork> {
     let pages = target.limit(Resource::LightmapPages) as f64;
     options.most_luxels = Some(pages * f64::from(PAGE_SIDE * PAGE_SIDE));
-    let (mut best, mut before) = (grid.to_map(&options), f64::INFINITY);
-    // Once a try gains next to nothing, the walls themselves are too many, as the compiler will say.
-    while let Some(share) =
-        fullness(&best, target).filter(|&share| share > 1.0 && share < 0.995 * before)
-    {
-        options.most_luxels = Some(best.luxels / share.max(1.2));
-        (best, before) = (grid.to_map(&options), share);
+    let mut before = f64::INFINITY;
+    loop {
+        let brushwork = grid.to_map(&options);
+        // Every brush shows a face.
+        if brushwork.map.entities[0].brushes.len() > target.limit(Resource::WorldFaces) {
+            return None;
+        }
+        match fullness(&brushwork, target) {
+            Some(share) if share > 1.0 && share > 0.995 * before => return None,
+            Some(share) if share > 1.0 => {
+                options.most_luxels = Some(brushwork.luxels / share.max(1.2));
+                before = share;
+            }
+            _ => return Some(brushwork),
+        }
     }
-    best
 }
 
 impl GridFile {
@@ -54,11 +62,17 @@ impl GridFile {
         const LISTED: usize = 6;
         let mut options = MapOptions::default();
         options.scale = scale.unwrap_or(options.scale);
-        let brushwork = match target {
-            Some(target) => fitted(&self.grid, options, target),
-            None => self.grid.to_map(&options),
-        };
         let mut notices = self.notices.clone();
+        let fit = |target: Target| {
+            fitted(&self.grid, options, target).or_else(|| {
+let message = format!("the grid has too many walls for {}, however coarse its textures; split it into several levels", target.name());
+notices.push(Notice::new(&self.path, 0, message));
+None
+})
+        };
+        let brushwork = target
+            .and_then(fit)
+            .unwrap_or_else(|| self.grid.to_map(&options));
         if options.scale <= PLAYER_HEIGHT {
             let message = format!(
                 "a cell of {} units is no higher than the player; give --scale more than {PLAYER_HEIGHT}",

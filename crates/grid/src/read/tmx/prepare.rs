@@ -261,7 +261,7 @@ pub fn prepare(text: &str, root: &str) -> Result<Prepared, GridError> {
         layer: Attributes::new(),
         tiles: 0,
     };
-    if !text.trim_start().starts_with('<') {
+    if !text.trim_start().is_empty() && !text.trim_start().starts_with('<') {
         return Err(xml("it is no XML; a JSON map must be saved as .tmx").into());
     }
     preparer.run(root).map_err(|problem| {

@@ -86,10 +86,11 @@ pub fn guess(roles: &mut [Option<Role>], is_full: impl Fn(usize) -> bool) {
             continue;
         }
         let has = |role: Role| roles.contains(&Some(role));
+        let has_floor_below = roles[..index].contains(&Some(Role::Floor));
         let has_walls_above = has(Role::Walls) || roles[index + 1..].contains(&None);
         roles[index] = Some(match () {
             () if !has(Role::Floor) && has_walls_above => Role::Floor,
-            () if is_full(index) && has(Role::Floor) && !has(Role::Ceiling) => Role::Ceiling,
+            () if is_full(index) && has_floor_below && !has(Role::Ceiling) => Role::Ceiling,
             () if is_full(index) => Role::Floor,
             () if !has(Role::Walls) => Role::Walls,
             () => Role::Objects,
