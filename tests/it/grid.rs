@@ -77,7 +77,7 @@ fn a_cub_finds_its_pictures_above_it_and_none_is_written_over() {
     assert!(!run.err.contains("wall.png"));
     assert!(matches!(
         picture(&desk, "a.png")[(640, 360)].0,
-        [150.., 0, 0]
+        [150..=200, 0, 0]
     ));
     desk.run(&format!("{shot} art/WALL.png"))
         .fails(2, &["would replace"]);
@@ -110,7 +110,7 @@ fn faults_and_wrong_calls_are_told_apart() {
         .fails(2, &[".map or a .grid"]);
     desk.run("convert a.grid -o a.map --scale 64")
         .fails(0, &["no higher than the player"]);
-    desk.run("play a.grid --renderer raycast --screenshot a.png --eye 0,0,900")
+    desk.run("play a.grid --renderer raycast --screenshot a.png --eye 900,0,64")
         .fails(2, &["in a wall or outside"]);
     desk.run("play a.map --renderer raycast --screenshot a.png")
         .fails(2, &["only grids"]);

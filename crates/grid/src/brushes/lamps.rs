@@ -5,7 +5,7 @@ use super::merge::{Piece, rectangles};
 use super::{Part, Site};
 use crate::relief::in_cells;
 use crate::things::middle;
-use crate::{Direction, Light, Placement};
+use crate::{Direction, Grid, Light, PictureId, Placement};
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
@@ -61,8 +61,37 @@ impl Lamps {
     }
 }
 
+/// For each cell that has any, a bit for each side with a thin wall that cannot be seen through.
+struct Screens(FxHashMap<[i32; 2], u32>);
+
+impl Screens {
+    fn of(grid: &Grid) -> Self {
+        let mut sides: FxHashMap<_, u32> = FxHashMap::default();
+        for wall in grid
+            .thin_walls()
+            .iter()
+            .filter(|wall| !grid.picture(wall.picture).has_holes())
+        {
+            *sides.entry(wall.cell).or_default() |= 1 << wall.side as u32;
+            *sides.entry(wall.side.from(wall.cell)).or_default() |=
+                1 << wall.side.opposite() as u32;
+        }
+        Self(sides)
+    }
+
+    fn round(&self, at: [i32; 2]) -> u32 {
+        self.0.get(&at).copied().unwrap_or(0)
+    }
+
+    fn part(&self, from: [i32; 2], to: [i32; 2]) -> bool {
+        let is_between =
+            |way: Direction| way.from(from) == to && self.round(from) >> way as u32 & 1 == 1;
+        Direction::ALL.into_iter().any(is_between)
+    }
+}
+
 /// Whether no wall or door stands between two lamps.
-fn sees(site: &Site, from: &Lamp, to: &Lamp) -> bool {
+fn sees(site: &Site, screens: &Screens, from: &Lamp, to: &Lamp) -> bool {
     let steps = (4.0 * from.position.distance(to.position)).ceil();
     let is_open = |at: [i32; 2], height: f64| {
         let cell = site.grid.cell(at).filter(|cell| !cell.flags.door);
@@ -79,19 +108,23 @@ fn sees(site: &Site, from: &Lamp, to: &Lamp) -> bool {
         let at = from.position.lerp(to.position, share).as_ivec2();
         // A slanting step goes round a corner, so that it cannot pass between two walls.
         let left = std::mem::replace(&mut last, at);
-        [left.into(), [at.x, left.y], at.into()]
-            .into_iter()
-            .all(|cell| is_open(cell, height))
+        let way = [left.into(), [at.x, left.y], at.into()];
+        way.into_iter().all(|cell| is_open(cell, height))
+            && !way.windows(2).any(|pair| screens.part(pair[0], pair[1]))
     })
 }
 
 /// The middles of even parts of the roofed rooms, the largest rooms first.
-fn spots(site: &Site) -> impl Fn(f64) -> Vec<Lamp> {
+fn spots(site: &Site, screens: &Screens) -> impl Fn(f64) -> Vec<Lamp> + use<> {
     let is_room =
         |at| (site.grid.cell(at)).is_some_and(|cell| !cell.flags.door && cell.is_walkable());
     let room = |at: [i32; 2]| {
         // A doorway is lit from its rooms. One without any needs a lamp, or the compiler fills it in.
-        let has_room = || Direction::ALL.into_iter().any(|way| is_room(way.from(at)));
+        let has_room = || {
+            Direction::ALL
+                .into_iter()
+                .any(|way| is_room(way.from(at)) && !screens.part(at, way.from(at)))
+        };
         let cell = site
             .grid
             .cell(at)
@@ -99,7 +132,8 @@ fn spots(site: &Site) -> impl Fn(f64) -> Vec<Lamp> {
         let shape = site.relief.shape(cell);
         Some(Piece {
             span: [shape.height, shape.slab?[0]].map(i32::from),
-            skins: [Skin::Clip; 6],
+            // No brush comes of this. Cells on the two sides of a screen differ, so no room spans one.
+            skins: [Skin::Solid(PictureId(screens.round(at))); 6],
         })
     };
     let mut rooms = rectangles([0; 2], site.grid.size().map(|side| side as i32), room);
@@ -143,7 +177,11 @@ fn lamps(site: &Site) -> (Vec<Lamp>, f64) {
         .iter()
         .filter(|(cell, _)| site.relief.shape(cell).slab.is_some());
     let area: f64 = roofed.map(|&(_, count)| f64::from(count)).sum();
-    let (spots, mut spacing) = (spots(site), SPACING.max((area / MOST_LAMPS as f64).sqrt()));
+    let screens = Screens::of(site.grid);
+    let (spots, mut spacing) = (
+        spots(site, &screens),
+        SPACING.max((area / MOST_LAMPS as f64).sqrt()),
+    );
     loop {
         let mut lamps = Lamps {
             reach: 0.7 * spacing,
@@ -153,7 +191,8 @@ fn lamps(site: &Site) -> (Vec<Lamp>, f64) {
         // Where even sparse lamps are too many, walls are no longer asked about.
         let is_maze = spacing > 2.0 * SPACING;
         for spot in spots(spacing) {
-            let is_lit = (lamps.near(spot.position)).any(|lamp| is_maze || sees(site, lamp, &spot));
+            let is_lit = (lamps.near(spot.position))
+                .any(|lamp| is_maze || sees(site, &screens, lamp, &spot));
             if !is_lit {
                 lamps.add(spot);
             }

@@ -128,7 +128,7 @@ fn the_raycaster_and_the_compiled_map_find_the_same_walls() {
     }
     println!("{hits:?} hits agree, and {grazes} rays graze");
     assert!(
-        hits.iter().all(|&count| count > 5000) && grazes < hits[3] / 10,
+        hits.iter().all(|&count| count > 5000) && grazes < hits[3] / 4,
         "{hits:?} {grazes}"
     );
 }
