@@ -183,7 +183,7 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
     console::warn_of(&file.notices);
     let (raycaster, placement) = (Raycaster::new(&file.grid), placement(&file, world));
     let mut camera = Camera::at_spawn(&file.grid);
-    // The default is half a cell up, which a small scale must not exceed.
+    // At a large scale, a player's eye is lower than half a cell.
     camera.height -= (0.5 - EYE_HEIGHT / placement.scale()).max(0.0);
     if let Some(eye) = eye {
         camera = placement.camera(eye.into(), camera.yaw, 0.0);

@@ -186,6 +186,9 @@ fn the_corpus_gets_its_verdicts_and_what_is_accepted_holds() {
     }
 }
 
+/// The tint of a pixel in each of two pictures.
+type Tints = ([f64; 2], [f64; 2]);
+
 /// Pearson's correlation of two pictures' tints, which neither one's light changes much. Black,
 /// which is the sky of DarkPlaces, is left out.
 fn likeness(ours: &RgbImage, theirs: &RgbImage) -> f64 {
@@ -200,9 +203,7 @@ fn likeness(ours: &RgbImage, theirs: &RgbImage) -> f64 {
     let pairs: Vec<_> = pixels
         .map(|(ours, theirs)| (tint(ours), tint(theirs)))
         .collect();
-    let mean = |of: &dyn Fn(&([f64; 2], [f64; 2])) -> f64| {
-        pairs.iter().map(of).sum::<f64>() / pairs.len() as f64
-    };
+    let mean = |of: &dyn Fn(&Tints) -> f64| pairs.iter().map(of).sum::<f64>() / pairs.len() as f64;
     let [mut both, mut own, mut other] = [0.0; 3];
     for c in 0..2 {
         let (a, b) = (mean(&|pair| pair.0[c]), mean(&|pair| pair.1[c]));

@@ -181,7 +181,8 @@ fn symbols(entries: &[String]) -> Vec<String> {
 }
 
 impl Grid {
-    /// Writes it so that it reads back the same, with its pictures in `folder`, a path from its own.
+    /// Writes it so that it reads back the same, with its pictures in `folder`, a path from its
+    /// own.
     pub fn to_text(&self, folder: &str) -> GridText {
         let (mut words, mut pictures, mut names) =
             (BTreeMap::new(), Vec::new(), FxHashSet::default());

@@ -119,7 +119,8 @@ fn spots(site: &Site, screens: &Screens) -> impl Fn(f64) -> Vec<Lamp> + use<> {
     let is_room =
         |at| (site.grid.cell(at)).is_some_and(|cell| !cell.flags.door && cell.is_walkable());
     let room = |at: [i32; 2]| {
-        // A doorway is lit from its rooms. One without any needs a lamp, or the compiler fills it in.
+        // A doorway is lit from its rooms. One without any needs a lamp, or the compiler fills it
+        // in.
         let has_room = || {
             Direction::ALL
                 .into_iter()
@@ -132,7 +133,8 @@ fn spots(site: &Site, screens: &Screens) -> impl Fn(f64) -> Vec<Lamp> + use<> {
         let shape = site.relief.shape(cell);
         Some(Piece {
             span: [shape.height, shape.slab?[0]].map(i32::from),
-            // No brush comes of this. Cells on the two sides of a screen differ, so no room spans one.
+            // No brush comes of this. Cells on the two sides of a screen differ, so no room spans
+            // one.
             skins: [Skin::Solid(PictureId(screens.round(at))); 6],
         })
     };

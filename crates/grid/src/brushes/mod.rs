@@ -23,7 +23,8 @@ use textures::Textures;
 pub struct MapOptions {
     /// Map units to a cell.
     pub scale: f64,
-    /// Textures are made coarser until the map has about this many luxels, or they can be no more so.
+    /// Textures are made coarser until the map has about this many luxels, or they can be no more
+    /// so.
     pub most_luxels: Option<f64>,
 }
 

@@ -20,7 +20,8 @@ use strip::{STRIP, Strip, paint_overlays};
 use view::View;
 use walk::Walk;
 
-/// Threads take bands of columns. More bands share the work better, and wider ones have longer runs.
+/// Threads take bands of columns. More bands share the work better, and wider ones have longer
+/// runs.
 const BANDS_A_THREAD: usize = 4;
 const NARROWEST_BAND: usize = 32;
 const WIDEST_BAND: usize = 320;

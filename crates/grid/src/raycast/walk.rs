@@ -123,7 +123,8 @@ impl Walk {
             }
             passage.exit = passage.exit.min(a.max(b));
         }
-        // As in a step, x goes first: a corner is hit if it is entered by x, and missed if left by it.
+        // As in a step, x goes first: a corner is hit if it is entered by x, and missed if left by
+        // it.
         let is_by_x = passage.side.is_some_and(|side| side.axis() == 0);
         (passage.entry < passage.exit || (passage.entry == passage.exit && is_by_x))
             .then_some(passage)

@@ -13,6 +13,9 @@ const REQUIRED: [&str; 6] = ["NO", "EA", "SO", "WE", "F", "C"];
 /// The old dialect's resolution and sprite, and the usual names of a door's picture.
 const OPTIONAL: [&str; 5] = ["R", "S", "D", "DO", "DR"];
 
+const CELLS: &str = "a map has 0, 1, spaces, one of N, S, E and W, D for a door, and with \
+    an S element 2 for a sprite";
+
 /// The value and the line of each element.
 type Elements<'a> = BTreeMap<&'static str, (&'a str, u32)>;
 
@@ -197,9 +200,8 @@ pub fn cub(file: &[u8], files: &mut Files) -> Result<Reading, GridError> {
                     return Err(problem.at(line, column));
                 }
                 _ => {
-                    let cure = "a map has 0, 1, spaces, one of N, S, E and W, D for a door, and with an S element 2 for a sprite";
                     let found = shown(&c.to_string());
-                    return Err(Problem::UnknownCell { found, cure }.at(line, column));
+                    return Err(Problem::UnknownCell { found, cure: CELLS }.at(line, column));
                 }
             }
             grid.set(at, if c == '1' { wall } else { floor });

@@ -12,6 +12,14 @@ pub const OPTIONS: [&str; 9] = [
     "slides", "lock", "frame", "name", "size", "at", "blocks", "light", "entity",
 ];
 
+const CLAUSES: &str = "a clause; they are wall, sides, height, floor, ceiling, sky, void, \
+    blocked, exit, door, push, thin, object, light, entity and spawn";
+
+const OBJECT_WORDS: &str = "one of an object's words: name, size, at, blocks, light and entity";
+
+const SIDES: &str = "expected here; give one picture, or four for north, east, south and \
+    west, and then a comma";
+
 /// A door that has no cell yet.
 #[derive(Clone)]
 pub struct DoorPlan {
@@ -111,7 +119,7 @@ impl Legend<'_, '_> {
             [] => Ok(usual),
             [one] => Ok([one; 4]),
             [north, east, south, west] => Ok([north, east, south, west]),
-            _ => Err(words.unexpected("expected here; give one picture, or four for north, east, south and west, and then a comma")),
+            _ => Err(words.unexpected(SIDES)),
         }
     }
 
@@ -153,9 +161,7 @@ impl Legend<'_, '_> {
                     object.entity = Some(class.ok_or_else(|| words.unexpected(WHAT))?.into());
                 }
                 _ => {
-                    return Err(words.unexpected(
-                        "one of an object's words: name, size, at, blocks, light and entity",
-                    ));
+                    return Err(words.unexpected(OBJECT_WORDS));
                 }
             }
         }
@@ -189,10 +195,13 @@ impl Legend<'_, '_> {
                 Some("height") => height = Some(words.height()?),
                 Some("floor") => cell.floor = self.optional_picture(words)?.unwrap_or(cell.floor),
                 Some("ceiling") => {
-                    let old = cell.ceiling.unwrap_or(Ceiling::new(PictureId::CEILING, CELL));
+                    let old = cell
+                        .ceiling
+                        .unwrap_or(Ceiling::new(PictureId::CEILING, CELL));
                     let picture = self.optional_picture(words)?.unwrap_or(old.picture);
                     let under = words.optional_height()?;
-                    let new = under.map_or(Ceiling { picture, ..old }, |h| Ceiling::new(picture, h));
+                    let new =
+                        under.map_or(Ceiling { picture, ..old }, |h| Ceiling::new(picture, h));
                     let roof = words.optional_height()?.unwrap_or(new.roof);
                     if roof <= new.height {
                         return Err(words.unexpected("above the ceiling, as a roof must be"));
@@ -204,11 +213,15 @@ impl Legend<'_, '_> {
                 Some("blocked") => cell.flags.blocked = true,
                 Some("exit") => cell.flags.exit = true,
                 Some("door") => {
-                    entry.door = Some(self.door(words, door(DoorKind::Panel, [PictureId::DOOR; 4]))?);
+                    entry.door =
+                        Some(self.door(words, door(DoorKind::Panel, [PictureId::DOOR; 4]))?);
                 }
                 Some("push") => {
                     let slides = Some(words.direction()?);
-                    let plan = DoorPlan { slides, ..door(DoorKind::Push(0), cell.walls) };
+                    let plan = DoorPlan {
+                        slides,
+                        ..door(DoorKind::Push(0), cell.walls)
+                    };
                     entry.door = Some(self.door(words, plan)?);
                 }
                 Some("thin") => {
@@ -220,18 +233,23 @@ impl Legend<'_, '_> {
                 }
                 Some("object") => {
                     let picture = self.optional_picture(words)?;
-                    let object = Object { picture, ..Object::new([0; 2]) };
+                    let object = Object {
+                        picture,
+                        ..Object::new([0; 2])
+                    };
                     entry.objects.push(self.object(words, object)?);
                 }
                 Some("light" | "entity") => {
-                    entry.objects.push(self.object(&mut ahead, Object::new([0; 2]))?);
+                    entry
+                        .objects
+                        .push(self.object(&mut ahead, Object::new([0; 2]))?);
                     *words = ahead;
                 }
                 Some("spawn") if words.has_number() => {
                     entry.spawn = Some(words.number(-360.0..=360.0, "degrees from -360 to 360")?);
                 }
                 Some("spawn") => entry.spawn = Some(words.direction()?.yaw()),
-                Some(_) => return Err(words.unexpected("a clause; they are wall, sides, height, floor, ceiling, sky, void, blocked, exit, door, push, thin, object, light, entity and spawn")),
+                Some(_) => return Err(words.unexpected(CLAUSES)),
             }
             if !words.next_clause()? {
                 break;

@@ -25,6 +25,9 @@ const STOCK_LEGEND: [(&str, &str); 7] = [
 ];
 const MOST_SYMBOLS: usize = 1 << 20;
 
+const SETTINGS: &str = "a setting or a line of the legend; settings are name, pictures, sky, \
+    default, outside and lamps, and the legend has `SYMBOL = clauses`";
+
 type Line<'a> = (u32, &'a str);
 
 /// What every cell is, before `default` and its own clauses change it.
@@ -107,9 +110,10 @@ fn settings(legend: &mut Legend, lines: &[Line]) -> Result<Cell, GridError> {
     for &(number, line) in lines.iter().filter(|(_, line)| symbol(line).is_none()) {
         let mut words = Words::new(number, line, 0);
         let key = words.keyword().unwrap_or_default();
-        let index = KEYS.iter().position(|own| *own == key).ok_or_else(|| {
-            words.unexpected("a setting or a line of the legend; settings are name, pictures, sky, default, outside and lamps, and the legend has `SYMBOL = clauses`")
-        })?;
+        let index = KEYS
+            .iter()
+            .position(|own| *own == key)
+            .ok_or_else(|| words.unexpected(SETTINGS))?;
         if let Some(first) = found[index].replace(words) {
             let (what, first) = (format!("`{key}`"), first.line);
             return Err(Problem::Twice { what, first }.at(number, 0));

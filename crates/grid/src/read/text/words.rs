@@ -6,6 +6,9 @@ use crate::{Direction, Grid};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+const STRAY_WORD: &str = "expected here; put a comma before the next clause, or quotes round a \
+    name with spaces";
+
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
     pub text: &'a str,
@@ -134,7 +137,7 @@ impl<'a> Words<'a> {
     /// Passes the comma after a clause; `false` at the end of the line.
     pub fn next_clause(&mut self) -> Result<bool, GridError> {
         if self.word().is_some() {
-            return Err(self.unexpected("expected here; put a comma before the next clause, or quotes round a name with spaces"));
+            return Err(self.unexpected(STRAY_WORD));
         }
         Ok(!self.cut(self.rest.len().min(1)).is_empty())
     }

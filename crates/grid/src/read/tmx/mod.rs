@@ -20,6 +20,7 @@ use glam::DVec2;
 use objects::Ruler;
 use prepare::prepare;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use std::io::{self, Cursor};
 use std::path::Path;
 use std::rc::Rc;
@@ -107,7 +108,8 @@ fn load(xml: Vec<u8>, gallery: &mut Gallery) -> Result<tiled::Map, Problem> {
     map.map_err(|error| Problem::Xml(shown(&error.to_string())))
 }
 
-/// Lists the layers within groups too, hidden or not. A layer has its group's role unless it names one.
+/// Lists the layers within groups too, hidden or not. A layer has its group's role unless it names
+/// one.
 fn flatten<'a>(
     layers: impl Iterator<Item = tiled::Layer<'a>>,
     group: &Layer,
@@ -196,7 +198,7 @@ impl Builder<'_, '_> {
     ) -> Result<(), Problem> {
         let mut stamps: FxHashMap<u32, Stamp> = FxHashMap::default();
         for (at, gid) in patches.iter().flat_map(Patch::tiles) {
-            if !stamps.contains_key(&gid) {
+            if let Entry::Vacant(vacant) = stamps.entry(gid) {
                 let set = sets[..sets.partition_point(|set| set.0 <= gid & ID_BITS)].last();
                 let tile = set.map(|&(first, set)| Tile {
                     set,
@@ -210,15 +212,13 @@ impl Builder<'_, '_> {
                     own.as_ref().map(|own| &*own.user_type),
                 ];
                 let role = names.into_iter().flatten().find_map(Role::named_in);
-                // A tile may be special within its layer, but a wall's picture may lie on the floor.
+                // A tile may be special within its layer, but a wall's picture may lie on the
+                // floor.
                 let role = role
                     .filter(|&role| role as u8 >= Role::Doors as u8)
                     .or(layer.role);
                 let traits = Traits([own_traits.0, layer.traits().0].concat());
-                stamps.insert(
-                    gid,
-                    self.stamp(role.unwrap_or(Role::Ignore), tile, &traits)?,
-                );
+                vacant.insert(self.stamp(role.unwrap_or(Role::Ignore), tile, &traits)?);
             }
             let cell = [0, 1].map(|i| (at[i] - corner[i]).clamp(-1, i32::MAX.into()) as i32);
             self.press(cell, &stamps[&gid])?;
@@ -227,7 +227,8 @@ impl Builder<'_, '_> {
     }
 }
 
-/// Reads a `.tmx`. `roles` gives layers, by their names in any letter case, other roles than their own.
+/// Reads a `.tmx`. `roles` gives layers, by their names in any letter case, other roles than their
+/// own.
 pub fn tmx(file: &[u8], roles: &[(String, Role)], files: &mut Files) -> Result<Reading, GridError> {
     let prepared = prepare(&decoded(file)?, "map")?;
     if prepared.layers.len() > MOST_LAYERS {

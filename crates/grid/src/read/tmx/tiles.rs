@@ -110,20 +110,37 @@ impl Cutter {
         };
         let key = format!("\0{:p} {id} {flips:?}", set);
         gallery.once(grid, &key, |gallery| {
-            let Some(sheet) = sheet else { return stand_in(&name) };
+            let Some(sheet) = sheet else {
+                return stand_in(&name);
+            };
             let Some([x, y, width, height]) = area(tile, sheet.size()) else {
-                let set = shown(&set.name);
-                gallery.warnings.add(0, format!("tile {id} lies outside the picture of tileset \"{set}\", so it has a placeholder"));
+                let tile = format!("tile {id} of tileset \"{}\"", shown(&set.name));
+                let message = tile + " lies outside its picture, so it has a placeholder";
+                gallery.warnings.add(0, message);
                 return stand_in(&name);
             };
             let clear = image.and_then(|image| image.transparent_colour);
             let clear = clear.map(|colour| [colour.red, colour.green, colour.blue, 255]);
-            let size = if flips[2] { [height, width] } else { [width, height] };
+            let size = if flips[2] {
+                [height, width]
+            } else {
+                [width, height]
+            };
             Picture::paint(&name, size, |across, down| {
-                let across = if flips[0] { size[0] - 1 - across } else { across };
+                let across = if flips[0] {
+                    size[0] - 1 - across
+                } else {
+                    across
+                };
                 let down = if flips[1] { size[1] - 1 - down } else { down };
-                let (across, down) = if flips[2] { (down, across) } else { (across, down) };
-                Some(sheet.at(x + across, y + down)).filter(|&pixel| Some(pixel) != clear).unwrap_or([0; 4])
+                let (across, down) = if flips[2] {
+                    (down, across)
+                } else {
+                    (across, down)
+                };
+                Some(sheet.at(x + across, y + down))
+                    .filter(|&pixel| Some(pixel) != clear)
+                    .unwrap_or([0; 4])
             })
         })
     }
