@@ -1,0 +1,260 @@
+//! What changes about a body, in whole numbers, and how one such state is told from another.
+
+use super::anchor::{Anchor, CELL, Lattice, Triple, minus, plus, read_frame, write_frame};
+use crate::Malformed;
+use crate::bits::{Reader, Writer};
+use crate::command::{from_degrees, to_degrees};
+use farlands_sim::{Body, BodyId, DQuat, DVec3, Frame, Kind, Motion, TICK, Universe};
+use std::sync::Arc;
+
+/// The most bytes that a game can attach to one body.
+pub const MOST_STATE_BYTES: usize = 128;
+
+/// Steps in one of a quaternion's parts. A step turns by 0.0035°; GoldSrc's finest is 0.0055°.
+const ROTATION_STEPS: f64 = 32768.0;
+/// Steps in a radian a second.
+const SPIN_STEPS: f64 = 32.0;
+/// Metres a second in a step of velocity, which is a cell a tick.
+const VELOCITY_STEP: f64 = CELL / TICK;
+/// Steps in a spring's whole reach; one more stands for a wheel in the air.
+const SPRING_STEPS: f64 = 254.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    pub frame: Frame,
+    pub cell: Triple,
+    velocity: [i64; 3],
+    /// The quaternion's largest part is left out. A walker's is without their yaw, so that looking
+    /// about leaves it as it is.
+    largest: u8,
+    rotation: [i32; 3],
+    spin: [i32; 3],
+    /// A walker's yaw and pitch.
+    look: [u16; 2],
+    /// A walker's stance, or a craft's springs and steering.
+    details: u64,
+    /// What a walker rides, or who drives a craft.
+    partner: Option<BodyId>,
+    /// The game's own.
+    pub bytes: Option<Arc<[u8]>>,
+}
+
+fn detail_bits(kind: &Kind) -> u32 {
+    match kind {
+        Kind::Walker(_) => 9,
+        Kind::Craft(_) => 40,
+        _ => 0,
+    }
+}
+
+fn about_z(degrees: f32) -> DQuat {
+    DQuat::from_rotation_z(f64::from(degrees).to_radians())
+}
+
+fn wide<T: Into<i128>>(vector: [T; 3]) -> Triple {
+    vector.map(Into::into)
+}
+
+impl State {
+    /// What a body that a client has not seen is told from.
+    pub fn blank(anchor: Anchor) -> Self {
+        Self {
+            frame: anchor.frame,
+            cell: anchor.cell_in(anchor.frame),
+            velocity: [0; 3],
+            largest: 3,
+            rotation: [0; 3],
+            spin: [0; 3],
+            look: [0; 2],
+            details: 0,
+            partner: None,
+            bytes: None,
+        }
+    }
+
+    pub fn of(body: &Body, bytes: Option<Arc<[u8]>>, lattice: Lattice) -> Self {
+        let motion = &body.motion;
+        let mut state = Self {
+            frame: motion.frame,
+            cell: lattice.cell(motion.frame, motion.position),
+            velocity: (motion.velocity / VELOCITY_STEP)
+                .round()
+                .as_i64vec3()
+                .into(),
+            bytes,
+            ..Self::blank(Anchor::FIRST)
+        };
+        let mut rotation = motion.rotation;
+        if let Some(walker) = body.walker() {
+            state.look = [walker.yaw, walker.pitch].map(from_degrees);
+            state.partner = walker.riding;
+            state.details = u64::from(walker.is_grounded)
+                | u64::from(walker.is_ducked) << 1
+                | u64::from(walker.water_level.min(3)) << 2
+                | u64::from(walker.ducking.min(31)) << 4;
+            if walker.riding.is_none() {
+                rotation *= about_z(-to_degrees(state.look[0]));
+            }
+        } else {
+            state.spin = (motion.spin * SPIN_STEPS).round().as_ivec3().into();
+        }
+        if let Some(chassis) = body.chassis() {
+            let [a, b, c, d] = chassis.springs.map(|spring| {
+                let share = |length: f64| (length / chassis.craft.reach()).clamp(0.0, 1.0);
+                spring.map_or(u8::MAX, |length| {
+                    (share(length) * SPRING_STEPS).round() as u8
+                })
+            });
+            let steering = (chassis.steering * 127.0).round() as i8 as u8;
+            state.details = u64::from_le_bytes([a, b, c, d, steering, 0, 0, 0]);
+            state.partner = chassis.driver;
+        }
+        let parts = rotation.to_array();
+        // The margin keeps a body that is turned by a right angle from flickering between two parts.
+        let larger = |best: usize, part: usize| {
+            if parts[part].abs() > parts[best].abs() + 0.01 {
+                part
+            } else {
+                best
+            }
+        };
+        let largest = (0..3).fold(3, larger);
+        let scale = ROTATION_STEPS.copysign(parts[largest]);
+        state.largest = largest as u8;
+        state.rotation = [1, 2, 3].map(|next| (parts[(largest + next) % 4] * scale).round() as i32);
+        state
+    }
+
+    pub fn body(&self, kind: &Kind, lattice: Lattice) -> Body {
+        let mut motion = Motion::at(self.frame, lattice.position(self.frame, self.cell));
+        let (largest, mut parts) = (usize::from(self.largest), [0.0; 4]);
+        for (next, part) in (1..).zip(self.rotation) {
+            parts[(largest + next) % 4] = f64::from(part) / ROTATION_STEPS;
+        }
+        parts[largest] = (1.0 - DQuat::from_array(parts).length_squared())
+            .max(0.0)
+            .sqrt();
+        motion.rotation = DQuat::from_array(parts).normalize();
+        motion.velocity = DVec3::from(self.velocity.map(|axis| axis as f64)) * VELOCITY_STEP;
+        motion.spin = DVec3::from(
+            self.spin
+                .map(|axis| (f64::from(axis) / SPIN_STEPS).clamp(-1e3, 1e3)),
+        );
+        let mut kind = kind.clone();
+        match &mut kind {
+            Kind::Walker(walker) => {
+                walker.yaw = to_degrees(self.look[0]);
+                walker.pitch = to_degrees(self.look[1]).clamp(-90.0, 90.0);
+                walker.riding = self.partner;
+                walker.is_grounded = self.details & 1 != 0;
+                walker.is_ducked = self.details & 2 != 0;
+                walker.water_level = (self.details >> 2 & 3) as u8;
+                walker.ducking = (self.details >> 4) as u8;
+                if walker.riding.is_none() {
+                    motion.rotation *= about_z(walker.yaw);
+                }
+            }
+            Kind::Craft(chassis) => {
+                let [a, b, c, d, steering, ..] = self.details.to_le_bytes();
+                let step = chassis.craft.reach() / SPRING_STEPS;
+                chassis.springs =
+                    [a, b, c, d].map(|steps| (steps != u8::MAX).then(|| f64::from(steps) * step));
+                chassis.steering = (f64::from(steering as i8) / 127.0).max(-1.0);
+                chassis.driver = self.partner;
+            }
+            _ => {}
+        }
+        Body::new(kind, motion)
+    }
+
+    /// Where a body is expected, `age` ticks after `base`, if it has sped up evenly.
+    fn expected(&self, base: &Self, age: u64, anchor: Anchor) -> Triple {
+        if self.frame != base.frame {
+            return anchor.cell_in(self.frame);
+        }
+        // What was at rest has most likely only just set off.
+        let age = if base.velocity == [0; 3] {
+            age.min(2)
+        } else {
+            age
+        };
+        let twice = plus(wide(base.velocity), wide(self.velocity));
+        plus(
+            base.cell,
+            twice.map(|axis| axis.wrapping_mul(age.into()) >> 1),
+        )
+    }
+
+    /// The anchor counts only if the two are in different frames.
+    pub fn write(&self, base: &Self, age: u64, kind: &Kind, anchor: Anchor, out: &mut Writer) {
+        let rare = [
+            self.frame != base.frame,
+            self.largest != base.largest,
+            self.partner != base.partner,
+            self.bytes != base.bytes,
+        ];
+        if out.flag(rare.contains(&true)) {
+            if out.flag(rare[0]) {
+                write_frame(self.frame, out);
+            }
+            if out.flag(rare[1]) {
+                out.put(self.largest.into(), 2);
+            }
+            if out.flag(rare[2]) {
+                out.number(self.partner.map_or(0, |id| id.0.wrapping_add(1)), 4);
+            }
+            if out.flag(rare[3]) {
+                out.blob(self.bytes.as_deref().unwrap_or_default());
+            }
+        }
+        out.vector(minus(wide(self.velocity), wide(base.velocity)));
+        out.vector(minus(self.cell, self.expected(base, age, anchor)));
+        out.vector(minus(wide(self.rotation), wide(base.rotation)));
+        if let Kind::Walker(_) = kind {
+            out.turn(base.look[0], self.look[0]);
+            out.turn(base.look[1], self.look[1]);
+        } else {
+            out.vector(minus(wide(self.spin), wide(base.spin)));
+        }
+        if out.flag(self.details != base.details) {
+            out.wide(self.details.into(), detail_bits(kind));
+        }
+    }
+
+    pub fn read(
+        base: &Self,
+        age: u64,
+        kind: &Kind,
+        (anchor, universe): (Anchor, &Universe),
+        from: &mut Reader,
+    ) -> Result<Self, Malformed> {
+        let mut state = base.clone();
+        if from.flag()? {
+            if from.flag()? {
+                state.frame = read_frame(universe, from)?;
+            }
+            if from.flag()? {
+                state.largest = from.take(2)? as u8;
+            }
+            if from.flag()? {
+                state.partner = from.number(4)?.checked_sub(1).map(BodyId);
+            }
+            if from.flag()? {
+                let bytes = from.blob(MOST_STATE_BYTES)?;
+                state.bytes = (!bytes.is_empty()).then(|| bytes.into());
+            }
+        }
+        state.velocity = plus(wide(base.velocity), from.vector()?).map(|axis| axis as i64);
+        state.cell = plus(state.expected(base, age, anchor), from.vector()?);
+        state.rotation = plus(wide(base.rotation), from.vector()?).map(|axis| axis as i32);
+        if let Kind::Walker(_) = kind {
+            state.look = [from.turn(base.look[0])?, from.turn(base.look[1])?];
+        } else {
+            state.spin = plus(wide(base.spin), from.vector()?).map(|axis| axis as i32);
+        }
+        if from.flag()? {
+            state.details = from.wide(detail_bits(kind))? as u64;
+        }
+        Ok(state)
+    }
+}

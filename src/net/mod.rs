@@ -1,0 +1,110 @@
+//! `farlands serve` and `farlands bots`, and joining a server for `farlands play`.
+
+mod bots;
+mod serve;
+
+pub use bots::{Bots, bots};
+pub use serve::{Serve, serve};
+
+use crate::console::{self, Failure};
+use farlands_goldsrc::printable;
+use farlands_net::{Client, ClientOptions, PORT, Pace, Status};
+use farlands_sim::Input;
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use std::fmt::Display;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+
+/// Joins a server, with a progress bar, and returns once there is a world and a player in it.
+pub fn join(address: &str, password: Option<&str>, name: Option<&str>) -> Result<Client, Failure> {
+    let mut options = ClientOptions::default();
+    options.password = password.map(Into::into);
+    options.name = name.unwrap_or_default().into();
+    let mut client =
+        Client::connect(server_at(address)?, &options).map_err(|error| failure(address, &error))?;
+    let (mut pace, mut bar) = (Pace::default(), None);
+    let outcome = loop {
+        client.update(pace.wait(), &Input::default());
+        match client.status() {
+            Status::Playing => break Ok(client),
+            Status::Failed(error) => break Err(failure(address, &error)),
+            Status::Downloading { done, total } => bar
+                .get_or_insert_with(|| download_bar(total))
+                .set_position(done),
+            _ => {}
+        }
+    };
+    bar.inspect(ProgressBar::finish_and_clear);
+    outcome
+}
+
+fn download_bar(total: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("   world [{bar:40}] {bytes} of {total_bytes}, {eta} left");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::new(total).with_style(style.progress_chars("=> "));
+    if bar.is_hidden() {
+        console::note(&format!("downloading the world, {}", HumanBytes(total)));
+    }
+    bar
+}
+
+/// What went wrong with the server at an address.
+pub fn failure(address: &str, error: &impl Display) -> Failure {
+    Failure::input(format!("{}: {error}", printable(address.as_bytes())))
+}
+
+/// `HOST`, `HOST:PORT`, or `:PORT` for this machine.
+fn resolve(address: &str) -> Result<SocketAddr, Failure> {
+    let bare = address
+        .strip_prefix('[')
+        .and_then(|rest| rest.strip_suffix(']'));
+    if let Ok(ip) = bare.unwrap_or(address).parse::<IpAddr>() {
+        return Ok((ip, PORT).into());
+    } else if let Ok(whole) = address.parse() {
+        return Ok(whole);
+    }
+    let (host, port) = match address.rsplit_once(':') {
+        Some((host, port)) => (host, port.parse().ok()),
+        None => (address, Some(PORT)),
+    };
+    // A resolver would take a bare number for an address, and nobody means that.
+    let is_number = !host.is_empty()
+        && host
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'.');
+    let Some(port) =
+        port.filter(|_| !address.is_empty() && !is_number && !host.contains(['/', ':']))
+    else {
+        return Err(Failure::call(format!(
+            "`{}` is no address; write HOST, HOST:PORT or :PORT, as in 127.0.0.1:{PORT}",
+            printable(address.as_bytes())
+        )));
+    };
+    if host.is_empty() {
+        return Ok((Ipv4Addr::LOCALHOST, port).into());
+    }
+    // `localhost` is often both, and a server listens on IPv4 unless it is told otherwise.
+    let found = (host, port)
+        .to_socket_addrs()
+        .ok()
+        .and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or_else(|| failure(address, &"no such host is known; check its name"))
+}
+
+/// The address that a server listens on everywhere with stands for this machine.
+fn server_at(address: &str) -> Result<SocketAddr, Failure> {
+    let mut server = resolve(address)?;
+    match server.ip() {
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => server.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => server.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    Ok(server)
+}
+
+/// An empty password is most likely a variable that was not set.
+pub fn password(text: &str) -> Result<String, &'static str> {
+    (!text.is_empty())
+        .then(|| text.into())
+        .ok_or("it is empty; give one, or leave the option out")
+}
