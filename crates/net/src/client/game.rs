@@ -55,6 +55,11 @@ impl Game {
     pub fn take_in(&mut self, timing: Option<Timing>, received: Received) {
         timing.inspect(|&timing| self.prediction.heed(timing, self.now));
         self.newest = received.tick;
+        // The server has stood still, and playback has run on without it.
+        if self.playback > self.newest as f64 + BEHIND[1] / 2.0 {
+            self.playback = self.newest as f64 - BEHIND[1] / 4.0;
+            self.lag = Offset::new(self.now - self.playback);
+        }
         self.truth = received
             .own
             .map(|own| (received.tick, own))

@@ -1,10 +1,8 @@
 //! Hides a correction: a body is drawn where it was, and glides to where it should be.
 
-use crate::snapshot::is_leap;
+use crate::snapshot::{EASE, is_leap};
 use farlands_sim::{DQuat, DVec3, Frame, Moment, Motion, Position};
 
-/// Ticks in which what is left falls to 1/e.
-const EASE: f64 = 6.0;
 /// Ticks of travel that a correction can explain. A longer one is a teleport, and is shown at once.
 const LONGEST: f64 = 30.0;
 

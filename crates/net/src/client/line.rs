@@ -20,6 +20,8 @@ pub struct Line {
     server: SocketAddr,
     /// Plain answers repeat it, so only someone on the path can forge one.
     nonce: u64,
+    /// How many have been sent. Each adds its number to the nonce, which times its answer.
+    hellos: u32,
     since_hello: Duration,
     sealed: Option<Box<Sealed>>,
     /// Of the hello.
@@ -40,6 +42,7 @@ impl Line {
             socket,
             server,
             nonce: u64::from_le_bytes(generate_random_bytes()),
+            hellos: 0,
             since_hello: RETRY,
             sealed: None,
             round_trip: Duration::ZERO,
@@ -86,7 +89,9 @@ impl Line {
                     },
                     None,
                 ) => return Err(ClientError::Version(version)),
-                (Reading::Plain(Plain::Terms(terms)), None) if terms.nonce == self.nonce => {
+                (Reading::Plain(Plain::Terms(terms)), None)
+                    if terms.nonce ^ self.nonce < self.hellos.into() =>
+                {
                     self.accept(&terms, options)?
                 }
                 (Reading::Plain(Plain::WrongPassword { nonce }), _) if nonce == self.nonce => {
@@ -140,7 +145,8 @@ impl Line {
             key,
             cookie: terms.cookie,
         }));
-        self.round_trip = self.since_hello;
+        let later_hellos = self.hellos - 1 - (terms.nonce ^ self.nonce) as u32;
+        self.round_trip = self.since_hello + RETRY * later_hellos;
         Ok(())
     }
 
@@ -149,7 +155,8 @@ impl Line {
         let nonce = self.nonce;
         let Some(sealed) = &mut self.sealed else {
             return (self.since_hello >= RETRY).then(|| {
-                self.since_hello = Duration::ZERO;
+                let nonce = nonce ^ u64::from(self.hellos);
+                (self.since_hello, self.hellos) = (Duration::ZERO, self.hellos + 1);
                 Plain::Hello { nonce }.write()
             });
         };

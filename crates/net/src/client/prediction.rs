@@ -13,7 +13,7 @@ use std::collections::VecDeque;
 /// Ticks by which inputs are meant to be early.
 const MARGIN: f64 = 2.5;
 /// Ticks past the newest snapshot at which prediction stops and waits.
-const FURTHEST: u64 = 150;
+const FURTHEST: u64 = 90;
 /// Each packet repeats this many inputs that have been sent before.
 const REDUNDANCY: usize = 7;
 /// Ticks. The clock makes no allowance for a longer frame.
@@ -72,10 +72,12 @@ impl Prediction {
     pub fn heed(&mut self, timing: Timing, now: f64) {
         let tick = nearest_tick(timing.tick.into(), self.tick);
         if let Some(step) = self.place(tick).and_then(|place| self.steps.get(place)) {
-            self.lead.demand(
-                now,
-                tick as f64 - f64::from(timing.slack) - step.made + MARGIN,
-            );
+            let needed = tick as f64 - f64::from(timing.slack) - step.made + MARGIN;
+            // The server has stood still. Waiting for it once is better than seconds of slow motion.
+            if needed < self.lead.value - 2.0 * LONGEST_FRAME {
+                self.lead = Offset::new(needed);
+            }
+            self.lead.demand(now, needed);
         }
     }
 
@@ -128,7 +130,7 @@ impl Prediction {
         let (start, goal, frame) = (self.tick, clock as u64, elapsed.min(LONGEST_FRAME));
         if goal < start {
             return false;
-        } else if goal - start > 4 * FURTHEST {
+        } else if goal - start > 8 * FURTHEST {
             // So much was missed that the server's next word is needed anyway.
             self.tick = goal - FURTHEST;
             self.steps.clear();

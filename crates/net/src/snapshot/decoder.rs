@@ -4,11 +4,12 @@ use super::anchor::{Anchor, Lattice};
 use super::encoder::{MOST_EVENTS, MOST_FORGOTTEN};
 use super::history::History;
 use super::identity::Identity;
+use super::playback::LEAP;
 use super::state::State;
 use super::{Ack, Event, LONGEST, Own, doors};
 use crate::Malformed;
 use crate::bits::{Reader, nearest_tick};
-use farlands_sim::{Body, BodyId, Door, Universe};
+use farlands_sim::{Body, BodyId, DVec3, Door, Frame, Kind, Universe};
 
 /// A server that tells of more bodies than this at once is not believed.
 const MOST_BODIES: usize = 1 << 17;
@@ -38,6 +39,8 @@ pub struct Known {
     pub samples: History<Sample>,
     /// The tick at which it left.
     pub gone: Option<u64>,
+    /// When a walker last got into a craft or out, and the way that this put them.
+    pub hop: Option<(u64, Frame, DVec3)>,
 }
 
 #[derive(Clone, Debug)]
@@ -234,6 +237,7 @@ impl Decoder {
                     identity,
                     samples: History::default(),
                     gone: None,
+                    hop: None,
                 };
                 match self.known[..before].binary_search_by_key(&id, |known| known.id) {
                     Ok(index) => {
@@ -247,7 +251,16 @@ impl Decoder {
                     }
                 }
             });
-            self.known[index]
+            let known = &mut self.known[index];
+            if let (Kind::Walker(_), Some((then, last))) =
+                (&known.identity.kind, known.samples.values.back())
+                && let Some(way) = state
+                    .hop(&last.state, tick - then)
+                    .filter(|way| way.length() < LEAP)
+            {
+                known.hop = Some((tick, state.frame, way));
+            }
+            known
                 .samples
                 .push(tick, age, Sample { state, came }, came as u64);
         }

@@ -33,6 +33,7 @@ mod decoder;
 mod doors;
 mod encoder;
 mod event;
+mod guess;
 mod history;
 mod identity;
 mod interest;
@@ -48,7 +49,7 @@ pub use own::Own;
 pub use scene::Scene;
 pub use state::MOST_STATE_BYTES;
 
-pub(crate) use playback::{between, is_leap};
+pub(crate) use playback::{EASE, between, is_leap};
 
 /// No snapshot is longer, so each fits one datagram on any path.
 pub const LONGEST: usize = 1150;

@@ -9,7 +9,9 @@ use farlands_sim::{
 /// Ticks for which a body goes on without news. The furthest are told of every 16.
 const LONGEST_GUESS: f64 = 20.0;
 /// Metres. A longer move that no velocity explains is a teleport; stepping into a ship is shorter.
-const LEAP: f64 = 12.0;
+pub const LEAP: f64 = 12.0;
+/// Ticks in which all but 1/e of a jump that is hidden has been shown.
+pub const EASE: f64 = 6.0;
 
 impl Decoder {
     /// Sets the time, in ticks, at which [`Decoder::shown`] draws. It should rise steadily, and stay a
@@ -35,6 +37,13 @@ impl Decoder {
             let guessed = (time - *tick as f64).min(LONGEST_GUESS);
             let carried = lag * flight(&self.universe, &body.motion);
             coast(&mut body.motion, guessed + carried, guessed);
+            if let Some((then, frame, way)) = known.hop
+                && then <= *tick
+                && frame == body.motion.frame
+            {
+                let (position, left) = (body.motion.position, ((then as f64 - time) / EASE).exp());
+                body.motion.position = position.offset(way * -left).unwrap_or(position);
+            }
             body
         };
         let earlier = samples.get(next.checked_sub(1)?)?;
@@ -49,6 +58,9 @@ impl Decoder {
             from.motion = moment
                 .convert(&from.motion, to.motion.frame)
                 .unwrap_or(to.motion);
+            if from.check(&self.universe).is_err() {
+                return Some(to);
+            }
         }
         if is_leap(&from.motion, &to.motion, end - earlier.0 as f64 + lag) {
             return Some(from);

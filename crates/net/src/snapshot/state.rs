@@ -1,6 +1,7 @@
 //! What changes about a body, in whole numbers, and how one such state is told from another.
 
 use super::anchor::{Anchor, CELL, Lattice, Triple, minus, plus, read_frame, write_frame};
+use super::guess::{Rounded, steered};
 use crate::Malformed;
 use crate::bits::{Reader, Writer};
 use crate::command::{from_degrees, to_degrees};
@@ -10,8 +11,6 @@ use std::sync::Arc;
 /// The most bytes that a game can attach to one body.
 pub const MOST_STATE_BYTES: usize = 128;
 
-/// Steps in one of a quaternion's parts. A step turns by 0.0035°; GoldSrc's finest is 0.0055°.
-const ROTATION_STEPS: f64 = 32768.0;
 /// Steps in a radian a second.
 const SPIN_STEPS: f64 = 32.0;
 /// Metres a second in a step of velocity, which is a cell a tick.
@@ -24,10 +23,8 @@ pub struct State {
     pub frame: Frame,
     pub cell: Triple,
     velocity: [i64; 3],
-    /// The quaternion's largest part is left out. A walker's is without their yaw, so that looking
-    /// about leaves it as it is.
-    largest: u8,
-    rotation: [i32; 3],
+    /// A walker's is without their yaw, so that looking about leaves it as it is.
+    rotation: Rounded,
     spin: [i32; 3],
     /// A walker's yaw and pitch.
     look: [u16; 2],
@@ -62,8 +59,7 @@ impl State {
             frame: anchor.frame,
             cell: anchor.cell_in(anchor.frame),
             velocity: [0; 3],
-            largest: 3,
-            rotation: [0; 3],
+            rotation: Rounded::IDENTITY,
             spin: [0; 3],
             look: [0; 2],
             details: 0,
@@ -109,32 +105,13 @@ impl State {
             state.details = u64::from_le_bytes([a, b, c, d, steering, 0, 0, 0]);
             state.partner = chassis.driver;
         }
-        let parts = rotation.to_array();
-        // The margin keeps a body that is turned by a right angle from flickering between two parts.
-        let larger = |best: usize, part: usize| {
-            if parts[part].abs() > parts[best].abs() + 0.01 {
-                part
-            } else {
-                best
-            }
-        };
-        let largest = (0..3).fold(3, larger);
-        let scale = ROTATION_STEPS.copysign(parts[largest]);
-        state.largest = largest as u8;
-        state.rotation = [1, 2, 3].map(|next| (parts[(largest + next) % 4] * scale).round() as i32);
+        state.rotation = Rounded::of(rotation);
         state
     }
 
     pub fn body(&self, kind: &Kind, lattice: Lattice) -> Body {
         let mut motion = Motion::at(self.frame, lattice.position(self.frame, self.cell));
-        let (largest, mut parts) = (usize::from(self.largest), [0.0; 4]);
-        for (next, part) in (1..).zip(self.rotation) {
-            parts[(largest + next) % 4] = f64::from(part) / ROTATION_STEPS;
-        }
-        parts[largest] = (1.0 - DQuat::from_array(parts).length_squared())
-            .max(0.0)
-            .sqrt();
-        motion.rotation = DQuat::from_array(parts).normalize();
+        motion.rotation = self.rotation.rotation();
         motion.velocity = DVec3::from(self.velocity.map(|axis| axis as f64)) * VELOCITY_STEP;
         motion.spin = DVec3::from(
             self.spin
@@ -185,11 +162,42 @@ impl State {
         )
     }
 
+    fn steered(&self, base: &Self) -> Triple {
+        wide(steered(
+            base.velocity,
+            base.frame,
+            base.cell,
+            [base.look[0], self.look[0]],
+        ))
+    }
+
+    /// How a body is expected to be turned.
+    fn upright(&self, base: &Self, is_walker: bool) -> Triple {
+        let is_walking = is_walker && self.frame == base.frame;
+        let way = [base.cell, if is_walking { self.cell } else { base.cell }];
+        wide(
+            base.rotation
+                .carried(base.frame, way, self.rotation.largest)
+                .rest,
+        )
+    }
+
+    /// Metres by which a walker was put elsewhere, if they got into a craft or out since `last`.
+    pub fn hop(&self, last: &Self, age: u64) -> Option<DVec3> {
+        (self.partner != last.partner && self.frame == last.frame).then(|| {
+            let expected = plus(
+                last.cell,
+                wide(last.velocity).map(|axis| axis.wrapping_mul(age.into())),
+            );
+            DVec3::from(minus(self.cell, expected).map(|axis| axis as f64)) * CELL
+        })
+    }
+
     /// The anchor counts only if the two are in different frames.
     pub fn write(&self, base: &Self, age: u64, kind: &Kind, anchor: Anchor, out: &mut Writer) {
         let rare = [
             self.frame != base.frame,
-            self.largest != base.largest,
+            self.rotation.largest != base.rotation.largest,
             self.partner != base.partner,
             self.bytes != base.bytes,
         ];
@@ -198,7 +206,7 @@ impl State {
                 write_frame(self.frame, out);
             }
             if out.flag(rare[1]) {
-                out.put(self.largest.into(), 2);
+                out.put(self.rotation.largest.into(), 2);
             }
             if out.flag(rare[2]) {
                 out.number(self.partner.map_or(0, |id| id.0.wrapping_add(1)), 4);
@@ -207,15 +215,27 @@ impl State {
                 out.blob(self.bytes.as_deref().unwrap_or_default());
             }
         }
-        out.vector(minus(wide(self.velocity), wide(base.velocity)));
-        out.vector(minus(self.cell, self.expected(base, age, anchor)));
-        out.vector(minus(wide(self.rotation), wide(base.rotation)));
-        if let Kind::Walker(_) = kind {
+        let is_walker = matches!(kind, Kind::Walker(_));
+        if is_walker {
             out.turn(base.look[0], self.look[0]);
             out.turn(base.look[1], self.look[1]);
         } else {
             out.vector(minus(wide(self.spin), wide(base.spin)));
         }
+        let mut change = minus(wide(self.velocity), wide(base.velocity));
+        if self.look[0] != base.look[0] {
+            let steered = minus(wide(self.velocity), self.steered(base));
+            let size = |vector: Triple| vector.map(i128::unsigned_abs).into_iter().max();
+            if out.flag(size(steered) < size(change)) {
+                change = steered;
+            }
+        }
+        out.vector(change);
+        out.vector(minus(self.cell, self.expected(base, age, anchor)));
+        out.vector(minus(
+            wide(self.rotation.rest),
+            self.upright(base, is_walker),
+        ));
         if out.flag(self.details != base.details) {
             out.wide(self.details.into(), detail_bits(kind));
         }
@@ -234,7 +254,7 @@ impl State {
                 state.frame = read_frame(universe, from)?;
             }
             if from.flag()? {
-                state.largest = from.take(2)? as u8;
+                state.rotation.largest = from.take(2)? as u8;
             }
             if from.flag()? {
                 state.partner = from.number(4)?.checked_sub(1).map(BodyId);
@@ -244,14 +264,22 @@ impl State {
                 state.bytes = (!bytes.is_empty()).then(|| bytes.into());
             }
         }
-        state.velocity = plus(wide(base.velocity), from.vector()?).map(|axis| axis as i64);
-        state.cell = plus(state.expected(base, age, anchor), from.vector()?);
-        state.rotation = plus(wide(base.rotation), from.vector()?).map(|axis| axis as i32);
-        if let Kind::Walker(_) = kind {
+        let is_walker = matches!(kind, Kind::Walker(_));
+        if is_walker {
             state.look = [from.turn(base.look[0])?, from.turn(base.look[1])?];
         } else {
             state.spin = plus(wide(base.spin), from.vector()?).map(|axis| axis as i32);
         }
+        let is_steered = state.look[0] != base.look[0] && from.flag()?;
+        let velocity = if is_steered {
+            state.steered(base)
+        } else {
+            wide(base.velocity)
+        };
+        state.velocity = plus(velocity, from.vector()?).map(|axis| axis as i64);
+        state.cell = plus(state.expected(base, age, anchor), from.vector()?);
+        state.rotation.rest =
+            plus(state.upright(base, is_walker), from.vector()?).map(|axis| axis as i32);
         if from.flag()? {
             state.details = from.wide(detail_bits(kind))? as u64;
         }

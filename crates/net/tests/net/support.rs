@@ -1,0 +1,191 @@
+use farlands_compile::{ListedWad, Options, compile};
+use farlands_goldsrc::Wad;
+use farlands_net::{
+    Client, ClientOptions, Conditions, Network, Notice, STEP, Server, ServerOptions, Status,
+    Wanderer,
+};
+use farlands_sim::{
+    Body, BodyId, DVec3, Frame, Gravity, Input, Location, Orbit, Path, Placement, Plan, Planet,
+    Position, Sim, Universe,
+};
+use farlands_workshop::Level;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+pub const FAR: &str = "-7.3e15,1234567.891,9.1e24";
+
+pub fn poor() -> Conditions {
+    let mut conditions = Conditions::default();
+    conditions.round_trip = Duration::from_millis(150);
+    conditions.jitter = Duration::from_millis(30);
+    (conditions.loss, conditions.duplication) = (0.1, 0.05);
+    conditions
+}
+
+/// A link that only delays.
+pub fn clean(milliseconds: u64) -> Conditions {
+    let mut conditions = Conditions::default();
+    conditions.round_trip = Duration::from_millis(milliseconds);
+    conditions
+}
+
+pub fn over(planet: usize, latitude: f64, longitude: f64, altitude: f64) -> Placement {
+    Location::Surface {
+        planet,
+        latitude,
+        longitude,
+        altitude,
+    }
+    .into()
+}
+
+/// A hilly, spinning planet in orbit round a sun, with a spawn. It is planet 1.
+pub fn planets() -> Plan {
+    let planet =
+        |name, pull, radius| Planet::new(name, radius, Gravity::Newton.mass_for(pull, radius));
+    let mut home = planet("home", 9.8, 800.0);
+    (home.relief, home.day, home.seed) = (10.0, 300.0, 5);
+    home.path = Path::Orbit(Orbit::new(0, 300_000.0));
+    let mut plan = Plan::default();
+    plan.planets.extend([planet("sun", 300.0, 20_000.0), home]);
+    plan.spawns.push(over(1, 10.0, 0.0, 0.0));
+    plan
+}
+
+pub fn map(level: &Level) -> Plan {
+    let mut options = Options::quick();
+    (options.no_vis, options.no_light) = (true, true);
+    let wads = [ListedWad::new(
+        "level.wad".into(),
+        Wad::read(level.wad()).ok(),
+    )];
+    Plan::of_map(
+        "level",
+        compile(&level.map(), &wads, &options, |_| {}).unwrap().bsp,
+    )
+}
+
+/// Nothing but a spawn.
+pub fn void() -> Plan {
+    let mut plan = Plan::default();
+    plan.spawns.push(Position::ORIGIN.into());
+    plan
+}
+
+pub fn start(plan: Plan) -> Sim {
+    Sim::new(Universe::new(plan).unwrap()).unwrap()
+}
+
+pub fn input(set: impl FnOnce(&mut Input)) -> Input {
+    let mut input = Input::default();
+    set(&mut input);
+    input
+}
+
+/// Metres between two bodies in one frame.
+pub fn gap(a: &Body, b: &Body) -> f64 {
+    assert_eq!(a.motion.frame, b.motion.frame);
+    (a.motion.position - b.motion.position).length()
+}
+
+/// Where a client draws a body, in metres from a frame's origin.
+pub fn drawn(client: &Client, id: BodyId, frame: Frame) -> Option<DVec3> {
+    let moment = client.universe()?.moment(client.time());
+    let motion = moment.convert(&client.body(id)?.motion, frame).unwrap();
+    Some((motion.position - Position::ORIGIN).into())
+}
+
+pub struct Table {
+    pub network: Network,
+    pub server: Server,
+    pub address: SocketAddr,
+    pub clients: Vec<Client>,
+    pub notices: Vec<Notice>,
+    wanderers: Vec<Wanderer>,
+}
+
+impl Table {
+    pub fn new(plan: Plan, seed: u64, conditions: Conditions) -> Self {
+        Self::with(
+            plan,
+            Network::new(seed, conditions),
+            &ServerOptions::default(),
+        )
+    }
+
+    pub fn with(plan: Plan, network: Network, options: &ServerOptions) -> Self {
+        let socket = network.socket();
+        Self {
+            address: socket.address(),
+            server: Server::over(start(plan), socket, options).unwrap(),
+            network,
+            clients: Vec::new(),
+            notices: Vec::new(),
+            wanderers: (0..64).map(Wanderer::new).collect(),
+        }
+    }
+
+    pub fn add(&mut self, options: &ClientOptions) {
+        self.clients
+            .push(Client::over(self.network.socket(), self.address, options));
+    }
+
+    /// Adds clients, and runs until all are playing.
+    pub fn seat(mut self, count: usize) -> Self {
+        (0..count).for_each(|_| self.add(&ClientOptions::default()));
+        self.settle();
+        assert!(
+            self.clients
+                .iter()
+                .all(|client| client.status() == Status::Playing)
+        );
+        self
+    }
+
+    /// Runs until each client is playing or has failed.
+    pub fn settle(&mut self) {
+        let is_settled =
+            |client: &Client| matches!(client.status(), Status::Playing | Status::Failed(_));
+        for _ in 0..3000 {
+            if self.clients.iter().all(is_settled) {
+                return;
+            }
+            self.rest(1);
+        }
+        panic!(
+            "{:?}",
+            self.clients.iter().map(Client::status).collect::<Vec<_>>()
+        );
+    }
+
+    /// A tick in which the clients do nothing at all.
+    pub fn serve(&mut self) {
+        self.notices.extend(self.server.tick());
+        self.network.advance(STEP);
+    }
+
+    pub fn tick(&mut self, mut input: impl FnMut(usize) -> Input) {
+        for (index, client) in self.clients.iter_mut().enumerate() {
+            client.update(STEP, &input(index));
+        }
+        self.serve();
+    }
+
+    pub fn rest(&mut self, ticks: u32) {
+        (0..ticks).for_each(|_| self.tick(|_| Input::default()));
+    }
+
+    pub fn wander(&mut self, ticks: u32) {
+        let mut wanderers = std::mem::take(&mut self.wanderers);
+        (0..ticks).for_each(|_| self.tick(|index| wanderers[index].input(STEP)));
+        self.wanderers = wanderers;
+    }
+
+    pub fn player(&self, client: usize) -> BodyId {
+        self.clients[client].player().unwrap()
+    }
+
+    pub fn truth(&self, id: BodyId) -> &Body {
+        self.server.sim().body(id).unwrap()
+    }
+}
