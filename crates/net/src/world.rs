@@ -10,6 +10,9 @@ pub const MOST_BYTES: usize = 1 << 30;
 /// Follows the layout of [`Plan`].
 const FORMAT: u8 = 1;
 const EFFORT: u8 = 6;
+/// A plan is at most this many times as long as its download, so that a server cannot fill a client's
+/// memory with a few bytes. One that packs smaller is padded.
+const MOST_GROWTH: usize = 32;
 
 /// A universe that has been downloaded. A client that is given it need not download it again.
 #[derive(Clone, Debug)]
@@ -28,7 +31,8 @@ pub fn pack(universe: &Universe) -> Result<Packed, ServerError> {
     if plain.len() > MOST_BYTES {
         return Err(ServerError::TooLarge(plain.len()));
     }
-    let bytes = deflate::compress_to_vec(&plain, EFFORT);
+    let mut bytes = deflate::compress_to_vec(&plain, EFFORT);
+    bytes.resize(bytes.len().max(plain.len().div_ceil(MOST_GROWTH)), 0);
     Ok(Packed {
         hash: Sha256::digest(&bytes).into(),
         bytes,
@@ -40,8 +44,9 @@ pub fn unpack(bytes: &[u8], hash: [u8; 32]) -> Result<World, ClientError> {
     if Sha256::digest(bytes)[..] != hash {
         return Err(fault("it does not match its hash; join again"));
     }
-    let plain = inflate::decompress_to_vec_with_limit(bytes, MOST_BYTES)
-        .map_err(|_| fault("it is damaged, or larger than 1 GiB"))?;
+    let most = bytes.len().saturating_mul(MOST_GROWTH).min(MOST_BYTES);
+    let plain = inflate::decompress_to_vec_with_limit(bytes, most)
+        .map_err(|_| fault("it is damaged, or unpacks to more than a world may"))?;
     let plan = plain
         .strip_prefix(&[FORMAT])
         .and_then(|rest| postcard::take_from_bytes::<Plan>(rest).ok());
@@ -59,6 +64,19 @@ pub fn unpack(bytes: &[u8], hash: [u8; 32]) -> Result<World, ClientError> {
 mod tests {
     use super::*;
     use farlands_sim::Planet;
+
+    #[test]
+    fn a_world_that_packs_very_small_is_taken_only_with_its_padding() {
+        for length in 99_990..100_030 {
+            let mut plan = Plan::default();
+            plan.planets
+                .push(Planet::new("a".repeat(length), 500.0, 1e16));
+            let Packed { hash, bytes } = pack(&Universe::new(plan).unwrap()).unwrap();
+            assert!(unpack(&bytes, hash).is_ok(), "{length}");
+            let bare = &bytes[..1000];
+            assert!(unpack(bare, Sha256::digest(bare).into()).is_err());
+        }
+    }
 
     #[test]
     fn a_damaged_world_is_refused_by_its_hash_and_a_forged_one_never_panics() {

@@ -1,0 +1,207 @@
+//! `serve` and `bots`, over UDP on this machine.
+
+use crate::support::{Desk, FARLANDS, rooted};
+use farlands_net::{Client, ClientOptions, Pace, Status};
+use farlands_sim::Input;
+use farlands_workshop::Level;
+use std::io::{BufRead, BufReader};
+use std::net::UdpSocket;
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+/// A running `farlands serve`, which ends with the test.
+struct Host {
+    child: Child,
+    out: BufReader<ChildStdout>,
+    address: String,
+}
+
+impl Host {
+    fn start(desk: &Desk, world: &str, flags: &str) -> Self {
+        let mut child = Command::new(FARLANDS)
+            .args(["serve", world, "--bind", ":0"])
+            .args(flags.split_whitespace())
+            .current_dir(desk.path(""))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let out = BufReader::new(child.stdout.take().unwrap());
+        let mut host = Self {
+            child,
+            out,
+            address: String::new(),
+        };
+        let line = host.line();
+        assert!(line.starts_with("listening on 127.0.0.1:"), "{line}");
+        host.address = line.split(' ').nth(2).unwrap().into();
+        host
+    }
+
+    fn line(&mut self) -> String {
+        let mut line = String::new();
+        self.out.read_line(&mut line).unwrap();
+        line
+    }
+
+    fn join(&self) -> Client {
+        let mut client =
+            Client::connect(self.address.parse().unwrap(), &ClientOptions::default()).unwrap();
+        assert_eq!(
+            play_until(&mut client, |status| *status == Status::Playing),
+            Status::Playing
+        );
+        client
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+fn play_until(client: &mut Client, is_done: impl Fn(&Status) -> bool) -> Status {
+    let mut pace = Pace::default();
+    for _ in 0..1800 {
+        client.update(pace.wait(), &Input::default());
+        if is_done(&client.status()) || matches!(client.status(), Status::Failed(_)) {
+            break;
+        }
+    }
+    client.status()
+}
+
+fn room() -> Desk {
+    Desk::with(&Level::room(192, 128))
+}
+
+#[test]
+fn bots_with_the_password_play_and_are_logged_and_others_are_told_why_not() {
+    let desk = room();
+    let mut host = Host::start(
+        &desk,
+        "a.map",
+        "--password sesame --max-players 3 --at -7.3e15,1234567.891,9.1e24",
+    );
+    let bots = |flags: &str| desk.run(&format!("bots --connect {} {flags}", host.address));
+    bots("--password barley").fails(1, &["the password is wrong"]);
+    bots("").fails(1, &["needs a password"]);
+    let report = bots("--password sesame --count 3 --seconds 0.5 --json")
+        .ok()
+        .json();
+    assert_eq!(report["bots"], 3);
+    for key in [
+        "received_bytes_per_second",
+        "bodies_per_snapshot",
+        "delay_ms",
+    ] {
+        assert!(report[key].as_f64() > Some(0.0), "{report}");
+    }
+    bots("--password sesame --count 4").fails(1, &["the server is full", "of 4 joined"]);
+    let log = [(); 6].map(|()| host.line());
+    assert!(
+        log[0].contains("bot 1 (#0) joined from 127.0.0.1:"),
+        "{log:?}"
+    );
+    assert!(
+        log[3..].iter().all(|line| line.ends_with("left: quit\n")),
+        "{log:?}"
+    );
+}
+
+#[test]
+fn a_map_a_grid_and_a_universe_each_come_with_their_pixels() {
+    let desk = room();
+    desk.write(
+        "far.toml",
+        "version = 1\n[[site]]\nname = \"a\"\nmap = \"a.map\"\nposition = \"1e20,0,0\"\n",
+    );
+    for world in ["a.map", &rooted("examples/keep/keep.grid"), "far.toml"] {
+        let client = Host::start(&desk, world, "").join();
+        let textures = &client.universe().unwrap().plan().sites[0].bsp.textures;
+        assert!(
+            textures
+                .iter()
+                .flatten()
+                .any(|texture| texture.pixels.is_some()),
+            "{world}"
+        );
+        assert!(client.body(client.player().unwrap()).is_some());
+    }
+}
+
+#[test]
+fn junk_and_oversized_datagrams_leave_the_bots_playing() {
+    let desk = room();
+    let host = Host::start(&desk, "a.map", "");
+    let run = std::thread::scope(|scope| {
+        let bots = scope.spawn(|| {
+            desk.run(&format!(
+                "bots --connect {} --count 2 --seconds 1",
+                host.address
+            ))
+        });
+        let (socket, mut random) = (
+            UdpSocket::bind("127.0.0.1:0").unwrap(),
+            fastrand::Rng::with_seed(1),
+        );
+        for _ in 0..200 {
+            for length in [0, 1, 17, 18, 160, 1078, 1400, 9000] {
+                let mut bytes: Vec<u8> = (0..length).map(|_| random.u8(..)).collect();
+                if length > 20 && random.bool() {
+                    bytes[..12].copy_from_slice(b"\xffFARLANDS\x01\0\x02");
+                }
+                _ = socket.send_to(&bytes, &host.address);
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        bots.join().unwrap()
+    });
+    let out = run.ok().out;
+    assert!(
+        out.starts_with("2 bots for ") && out.contains("corrections"),
+        "{out}"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_tells_the_players_and_exits_cleanly() {
+    let mut host = Host::start(&room(), "a.map", "");
+    let mut client = host.join();
+    let line = format!("kill -INT {}", host.child.id());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &line])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let status = play_until(&mut client, |_| false);
+    assert_eq!(status, Status::Failed(farlands_net::ClientError::Stopped));
+    assert!(host.child.wait().unwrap().success());
+    assert!(host.line().contains("joined") && host.line().contains("stopped with 1 player"));
+}
+
+#[test]
+fn a_wrong_call_a_taken_port_and_a_world_without_a_spawn_are_explained() {
+    let (desk, taken) = (room(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let line = format!("serve a.map --bind {}", taken.local_addr().unwrap());
+    desk.run(&line)
+        .fails(1, &["cannot listen on 127.0.0.1:", "another address"]);
+    for address in ["27460", "127.0.0.1:99999", "udp://127.0.0.1"] {
+        desk.run(&format!("bots --connect {address}"))
+            .fails(2, &["is no address"]);
+    }
+    desk.run("bots --connect :1 --seconds nan")
+        .fails(2, &["--seconds"]);
+    desk.run("serve a.map --password=")
+        .fails(2, &["it is empty"]);
+    desk.write(
+        "bare.toml",
+        "version = 1\n[[planet]]\nname = \"a\"\nradius = 100\nsurface_gravity = 9\n",
+    );
+    desk.run("serve bare.toml --bind :0")
+        .fails(1, &["bare.toml", "nowhere for a player to start"]);
+}
