@@ -1,7 +1,8 @@
 //! A server on one thread, and bots on another, over UDP on this machine and in real time.
 //!
-//! With no argument it gives tick times and bytes for 32 and 256 bots. `churn SECONDS [BOTS]` has bots
-//! join and leave for that long, and gives the memory of the process, on Linux.
+//! With no argument it gives tick times and bytes for 32 and 256 bots, and with `BOTS [INTERVAL]` for
+//! another count or snapshot interval. `churn SECONDS [BOTS]` has bots join and leave for that long,
+//! and gives the memory of the process, on Linux.
 
 use farlands_net::{
     Client, ClientOptions, Notice, Pace, STEP, Server, ServerOptions, Stats, Swarm,
@@ -173,9 +174,14 @@ fn main() {
     println!(
         "bots  where    snapshots/s  ticks/s  median ms  99% ms  B/s a client  bodies  corrections"
     );
-    for (count, interval) in [(32, 2), (256, 2), (256, 1)] {
+    let counts = if words.is_empty() {
+        vec![32, 256]
+    } else {
+        vec![number(0, 0) as usize]
+    };
+    for count in counts {
         for is_crowded in [true, false] {
-            measure(count, is_crowded, interval);
+            measure(count, is_crowded, number(1, 2) as u8);
         }
     }
 }

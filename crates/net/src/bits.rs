@@ -14,6 +14,13 @@ pub struct Writer {
 }
 
 impl Writer {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self {
+            bytes: Vec::with_capacity(bytes),
+            ..Self::default()
+        }
+    }
+
     pub fn len(&self) -> usize {
         8 * self.bytes.len() + self.used as usize
     }
@@ -50,6 +57,13 @@ impl Writer {
     /// each doubling.
     #[inline]
     pub fn number(&mut self, value: u64, order: u32) {
+        if value < 1 << 14 && order < 14 {
+            let width = (value + (1 << order)).ilog2();
+            return self.put(
+                ((value + (1 << order)) << 1 | 1) << (width - order),
+                2 * width - order + 1,
+            );
+        }
         let shifted = u128::from(value) + (1 << order);
         let width = shifted.ilog2();
         self.wide(1 << (width - order), width - order + 1);
@@ -127,28 +141,29 @@ impl<'a> Reader<'a> {
         Self { bytes, at: 0 }
     }
 
-    #[inline]
+    /// The next 57 bits or more, with zeros past the end.
+    #[inline(always)]
+    fn peek(&self) -> u64 {
+        let rest = &self.bytes[self.at / 8..];
+        let word = match rest.first_chunk() {
+            Some(word) => u64::from_le_bytes(*word),
+            None => (rest.iter().rev()).fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        word >> (self.at % 8)
+    }
+
+    /// 32 bits at most.
+    #[inline(always)]
     pub fn take(&mut self, width: u32) -> Result<u64, Malformed> {
-        let end = self.at + width as usize;
+        let (value, end) = (self.peek(), self.at + width as usize);
         if end > 8 * self.bytes.len() {
             return Err(Malformed);
         }
-        let rest = &self.bytes[self.at / 8..];
-        let word = rest.first_chunk().copied().unwrap_or_else(|| {
-            let mut word = [0; 8];
-            word[..rest.len()].copy_from_slice(rest);
-            word
-        });
-        let value = u64::from_le_bytes(word) >> (self.at % 8);
         self.at = end;
         Ok(value & ((1 << width) - 1))
     }
 
-    #[inline]
     pub fn wide(&mut self, width: u32) -> Result<u128, Malformed> {
-        if width <= 32 {
-            return self.take(width).map(u128::from);
-        }
         (0..width).step_by(32).try_fold(0, |value, done| {
             Ok(value | u128::from(self.take((width - done).min(32))?) << done)
         })
@@ -161,6 +176,11 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn number(&mut self, order: u32) -> Result<u64, Malformed> {
+        let zeros = self.peek().trailing_zeros();
+        if zeros < 16 {
+            self.take(zeros + 1)?;
+            return Ok((self.take(zeros + order)? | 1 << (zeros + order)) - (1 << order));
+        }
         let mut width = order;
         while !self.flag()? {
             width += 1;
@@ -172,6 +192,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A [`Reader::number`] that may be no more than `most`.
+    #[inline]
     pub fn count(&mut self, order: u32, most: usize) -> Result<usize, Malformed> {
         let count = usize::try_from(self.number(order)?).ok();
         count.filter(|&count| count <= most).ok_or(Malformed)
@@ -186,13 +207,19 @@ impl<'a> Reader<'a> {
         Ok(from.wrapping_add(change as u16))
     }
 
+    #[inline(always)]
     pub fn vector(&mut self) -> Result<[i128; 3], Malformed> {
         let mut vector = [0; 3];
         if self.flag()? {
             let width = self.count(2, 127)? as u32 + 1;
             for axis in &mut vector {
                 if width <= SPARSE_WIDTH || self.flag()? {
-                    *axis = unzigzag(self.wide(width)?);
+                    let bits = if width <= 32 {
+                        self.take(width)?.into()
+                    } else {
+                        self.wide(width)?
+                    };
+                    *axis = unzigzag(bits);
                 }
             }
         }

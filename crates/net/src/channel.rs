@@ -122,6 +122,7 @@ impl Channel {
         if self.backlog() + bytes.len() + count > BACKLOG {
             return Err(SendError::Congested);
         }
+        self.calm = Duration::ZERO;
         for (index, fragment) in (1..).zip(bytes.chunks(FRAGMENT)) {
             self.renet
                 .send_message(0, [&[u8::from(index < count)], fragment].concat());
@@ -185,18 +186,21 @@ impl Channel {
 
     /// Makes the payloads that are due. `play` is the pieces of a loose part, or none.
     pub fn flush(&mut self, elapsed: Duration, play: &[&[u8]], mut send: impl FnMut(&[u8])) {
-        if self.backlog() > 0 {
+        if self.calm < AFTERMATH && self.backlog() > 0 {
             self.calm = Duration::ZERO;
         }
-        let mut payload = vec![0];
+        let mut payload = Vec::with_capacity(SHARED);
+        payload.push(0);
         let mut make_room = |payload: &mut Vec<u8>, length: usize| {
             if payload.len() > 1 && payload.len() + length > SHARED {
                 send(payload);
-                *payload = vec![0];
+                payload.truncate(1);
+                payload[0] = 0;
             }
         };
         if self.calm < AFTERMATH {
-            self.calm += elapsed;
+            // The backlog is looked at again, however long this frame was.
+            self.calm += elapsed.min(AFTERMATH / 2);
             self.renet.update(elapsed);
             for packet in self.renet.get_packets_to_send() {
                 make_room(&mut payload, 2 + packet.len());

@@ -106,7 +106,7 @@ impl Encoder {
         self.gather_events(scene, &viewer.body.motion);
 
         let (mut out, mut sent) = (
-            Writer::default(),
+            Writer::with_capacity(LONGEST + 4),
             Sent {
                 tick,
                 ..Sent::default()

@@ -27,7 +27,7 @@ impl<T> History<T> {
     }
 
     pub fn get(&self, now: u64, age: u64) -> Result<&T, Malformed> {
-        let mut values = self.values.iter().rev();
+        let mut values = self.values.iter();
         let found = values.find(|(tick, _)| now.checked_sub(*tick) == Some(age));
         found.map(|(_, value)| value).ok_or(Malformed)
     }
