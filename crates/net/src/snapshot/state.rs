@@ -15,6 +15,9 @@ pub const MOST_STATE_BYTES: usize = 128;
 const SPIN_STEPS: f64 = 32.0;
 /// Metres a second in a step of velocity, which is a cell a tick.
 const VELOCITY_STEP: f64 = CELL / TICK;
+/// A walker's velocity is in steps of 2² of those. They change their pace so often that a finer one
+/// would foretell no more.
+const WALKER_GRAIN: u32 = 2;
 /// Steps in a spring's whole reach; one more stands for a wheel in the air.
 const SPRING_STEPS: f64 = 254.0;
 
@@ -44,6 +47,19 @@ fn detail_bits(kind: &Kind) -> u32 {
     }
 }
 
+/// How many low bits of a velocity are zero.
+fn grain(kind: &Kind) -> u32 {
+    if matches!(kind, Kind::Walker(_)) {
+        WALKER_GRAIN
+    } else {
+        0
+    }
+}
+
+fn coarse(velocity: [i64; 3], grain: u32) -> Triple {
+    wide(velocity).map(|axis| (axis + (1 << grain >> 1)) >> grain)
+}
+
 fn about_z(degrees: f32) -> DQuat {
     DQuat::from_rotation_z(f64::from(degrees).to_radians())
 }
@@ -69,14 +85,14 @@ impl State {
     }
 
     pub fn of(body: &Body, bytes: Option<Arc<[u8]>>, lattice: Lattice) -> Self {
-        let motion = &body.motion;
+        let (motion, grain) = (&body.motion, grain(&body.kind));
+        let steps = motion.velocity / (VELOCITY_STEP * f64::from(1 << grain));
         let mut state = Self {
             frame: motion.frame,
             cell: lattice.cell(motion.frame, motion.position),
-            velocity: (motion.velocity / VELOCITY_STEP)
-                .round()
-                .as_i64vec3()
-                .into(),
+            velocity: steps
+                .to_array()
+                .map(|axis| (axis.round() as i64).saturating_mul(1 << grain) >> grain << grain),
             bytes,
             ..Self::blank(Anchor::FIRST)
         };
@@ -162,13 +178,13 @@ impl State {
         )
     }
 
-    fn steered(&self, base: &Self) -> Triple {
-        wide(steered(
+    fn steered(&self, base: &Self) -> [i64; 3] {
+        steered(
             base.velocity,
             base.frame,
             base.cell,
             [base.look[0], self.look[0]],
-        ))
+        )
     }
 
     /// How a body is expected to be turned.
@@ -200,6 +216,7 @@ impl State {
             self.rotation.largest != base.rotation.largest,
             self.partner != base.partner,
             self.bytes != base.bytes,
+            self.details != base.details,
         ];
         if out.flag(rare.contains(&true)) {
             if out.flag(rare[0]) {
@@ -214,6 +231,9 @@ impl State {
             if out.flag(rare[3]) {
                 out.blob(self.bytes.as_deref().unwrap_or_default());
             }
+            if out.flag(rare[4]) {
+                out.wide(self.details.into(), detail_bits(kind));
+            }
         }
         let is_walker = matches!(kind, Kind::Walker(_));
         if is_walker {
@@ -222,9 +242,15 @@ impl State {
         } else {
             out.vector(minus(wide(self.spin), wide(base.spin)));
         }
-        let mut change = minus(wide(self.velocity), wide(base.velocity));
+        let since = |velocity| {
+            minus(
+                coarse(self.velocity, grain(kind)),
+                coarse(velocity, grain(kind)),
+            )
+        };
+        let mut change = since(base.velocity);
         if self.look[0] != base.look[0] {
-            let steered = minus(wide(self.velocity), self.steered(base));
+            let steered = since(self.steered(base));
             let size = |vector: Triple| vector.map(i128::unsigned_abs).into_iter().max();
             if out.flag(size(steered) < size(change)) {
                 change = steered;
@@ -236,9 +262,6 @@ impl State {
             wide(self.rotation.rest),
             self.upright(base, is_walker),
         ));
-        if out.flag(self.details != base.details) {
-            out.wide(self.details.into(), detail_bits(kind));
-        }
     }
 
     pub fn read(
@@ -263,6 +286,9 @@ impl State {
                 let bytes = from.blob(MOST_STATE_BYTES)?;
                 state.bytes = (!bytes.is_empty()).then(|| bytes.into());
             }
+            if from.flag()? {
+                state.details = from.wide(detail_bits(kind))? as u64;
+            }
         }
         let is_walker = matches!(kind, Kind::Walker(_));
         if is_walker {
@@ -274,15 +300,14 @@ impl State {
         let velocity = if is_steered {
             state.steered(base)
         } else {
-            wide(base.velocity)
+            base.velocity
         };
-        state.velocity = plus(velocity, from.vector()?).map(|axis| axis as i64);
+        let steps = plus(coarse(velocity, grain(kind)), from.vector()?);
+        state.velocity = steps.map(|axis| (axis << grain(kind)) as i64);
         state.cell = plus(state.expected(base, age, anchor), from.vector()?);
         state.rotation.rest =
             plus(state.upright(base, is_walker), from.vector()?).map(|axis| axis as i32);
-        if from.flag()? {
-            state.details = from.wide(detail_bits(kind))? as u64;
-        }
+
         Ok(state)
     }
 }

@@ -94,7 +94,7 @@ fn walking_costs(plan: Plan, lag: usize) -> [f64; 2] {
         .collect();
     let (mut scene, mut decoder) = (Scene::new(sim.universe()), Decoder::new(sim.universe()));
     let (mut encoder, mut flying) = (Encoder::new(viewer, Limits::default()), VecDeque::new());
-    scene.set_priority(viewer, 1.0);
+
     walkers
         .iter()
         .for_each(|(id, _)| scene.set_priority(*id, f32::INFINITY));
@@ -165,12 +165,13 @@ fn a_walking_player_costs_fewer_bits_than_under_stock_delta_lst() {
         .into(),
     );
     for (name, plan) in [("map", room), ("planet", planets())] {
-        for lag in [1, 5] {
+        for lag in [1, 5, 9] {
             let [ours, theirs] = walking_costs(plan.clone(), lag);
             println!(
                 "{name}, baseline {} ms old: {ours:.1} bits against {theirs:.1}",
                 lag * 100 / 3
             );
+
             assert!(ours < theirs, "{name}, {lag}: {ours} against {theirs}");
         }
     }

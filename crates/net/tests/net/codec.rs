@@ -106,7 +106,12 @@ fn whatever_is_lost_repeated_or_reordered_what_is_read_was_true() {
                         past[received.tick as usize - 1].body(id).unwrap(),
                     );
                     assert!(gap(&seen, truth) < 0.00043, "seed {seed}");
-                    assert!(seen.motion.velocity.distance(truth.motion.velocity) < 0.026);
+                    let most = if truth.walker().is_some() {
+                        0.102
+                    } else {
+                        0.026
+                    };
+                    assert!(seen.motion.velocity.distance(truth.motion.velocity) < most);
                     assert!(seen.motion.rotation.dot(truth.motion.rotation).abs() > 1.0 - 1e-8);
                     assert!(!matches!(truth.kind, Kind::Prop(_)) || seen.kind == truth.kind);
                     checked += 1;

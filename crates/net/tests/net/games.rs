@@ -5,7 +5,7 @@ use farlands_net::{
     ClientError, ClientOptions, EventKind, MOST_MESSAGE_BYTES, Notice, Parting, STEP, SendError,
     Status,
 };
-use farlands_sim::{Frame, Input, Position};
+use farlands_sim::{Frame, Position};
 
 #[test]
 fn input_bytes_reach_the_server_at_the_tick_of_their_input() {
@@ -108,7 +108,7 @@ fn names_and_reasons_stay_text() {
     assert_eq!(table.clients[0].name(player), Some(&*name));
 
     table.server.kick(player, "no\r\u{7} camping");
-    (0..20).for_each(|_| table.tick(|_| Input::default()));
+    table.rest(20);
     let reason = Parting::Kicked("no camping".into());
     assert_eq!(
         table.clients[1].status(),

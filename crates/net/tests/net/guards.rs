@@ -11,15 +11,17 @@ use std::sync::{Arc, Mutex};
 
 /// A socket that keeps a copy of all that passes, and can be used from outside as well.
 #[derive(Clone)]
-struct Tap(Arc<Mutex<(NetworkSocket, [Vec<Vec<u8>>; 2])>>);
+struct Tap(Arc<Mutex<(NetworkSocket, Copies)>>);
+
+/// What was sent, and what was received.
+type Copies = [Vec<Vec<u8>>; 2];
 
 impl Tap {
     fn new(network: &Network) -> Self {
         Self(Arc::new(Mutex::new((network.socket(), Default::default()))))
     }
 
-    /// What was sent, and what was received.
-    fn copies(&self) -> [Vec<Vec<u8>>; 2] {
+    fn copies(&self) -> Copies {
         self.0.lock().unwrap().1.clone()
     }
 

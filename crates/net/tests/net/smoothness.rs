@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use farlands_net::{EventKind, Network, ServerOptions};
-use farlands_sim::{BodyId, Craft, DVec3, Frame, Input, NewBody, Position, Prop, Shape, TICK};
+use farlands_sim::{BodyId, Craft, DVec3, Frame, Input, NewBody, Position, Prop, Shape};
 use std::collections::BTreeSet;
 
 const GROUND: Frame = Frame::Ground(1);
@@ -99,6 +99,7 @@ fn getting_into_a_vehicle_and_out_makes_no_pop_and_driving_is_predicted() {
     assert!(trails[1].0[0].distance(trails[1].0[399]) > 15.0);
     // The seat is 2.8 m from where the driver stood, and the rover moves 0.2 m in a frame.
     let steps = trails.map(|trail| trail.longest_step());
+    println!("longest steps: {steps:.2?}");
     assert!(steps.iter().all(|&step| step < 0.8), "{steps:?}");
 }
 
@@ -217,7 +218,7 @@ fn an_impact_far_out_comes_once_and_exactly_where_it_was() {
         else {
             panic!("{event:?}")
         };
-        assert!(body == contact.body && normal.distance(contact.normal) < TICK);
+        assert!(body == contact.body && normal.distance(contact.normal) < 0.017);
         assert!((impulse / contact.impulse - 1.0).abs() < 0.01);
     }
 }
