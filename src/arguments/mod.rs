@@ -7,9 +7,12 @@ mod worlds;
 
 pub use flags::Flags;
 pub use mods::{Audit, Delta, Reach, Show, Widen};
+#[cfg(feature = "viewer")]
+pub use worlds::Depth;
 pub use worlds::{Convert, Play, Renderer, RunFlags, Simulate, WorldFlags, numbers};
 
 use crate::city::{Coords, Districts};
+use crate::net::{Bots, Serve};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use farlands_goldsrc::limits::Target;
@@ -37,6 +40,10 @@ pub enum Command {
     Simulate(Box<Simulate>),
     /// Walk, drive and fly in a world
     Play(Box<Play>),
+    /// Host a world for other players
+    Serve(Box<Serve>),
+    /// Join a server with headless players, and report what they measure
+    Bots(Bots),
     /// Trace moves through a BSP's hulls, as the engine does
     ///
     /// Reads lines of `hull x0 y0 z0 x1 y1 z1` from standard input, and answers each with

@@ -169,9 +169,7 @@ pub fn convert(
 
 /// `play --renderer raycast --screenshot`.
 pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
-    let Play {
-        input, size, world, ..
-    } = arguments;
+    let (input, Play { size, world, .. }) = (arguments.path(), arguments);
     if !is_grid(input) {
         let message = "the raycaster draws only grids; give a .grid, .tmx, .cub or GAMEMAPS file";
         return Err(Failure::call(located(input, 0, &message)));

@@ -8,4 +8,9 @@ mod finishing;
 mod grid;
 mod inspect;
 mod mods;
+mod net;
+mod play;
+mod simulate;
 mod support;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod window;

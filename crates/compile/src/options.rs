@@ -66,7 +66,6 @@ impl Options {
             allow_leaks: true,
             embed_textures: true,
             allow_missing_textures: true,
-            no_hull: [false, true, false],
             vis_quality: Some(VisQuality::Fast),
             ..Self::default()
         };

@@ -141,6 +141,8 @@ impl Builder<'_> {
         let mut options = Options::quick();
         (options.open, options.threads) = (is_open, self.options.threads);
         (options.no_vis, options.no_light) = (!is_drawn, !is_drawn);
+        // Nothing collides with hull 2, but a mapper may ask to see it.
+        options.no_hull[1] = !is_drawn || !has_extension(path, &["map"]);
         if is_drawn && has_extension(path, &["map"]) {
             options.light.texture_lights = load_texture_lights(path, None, &[])?.0;
         }

@@ -238,8 +238,8 @@ impl Planet {
 impl Default for Look {
     fn default() -> Self {
         Self {
-            land: [88, 124, 56],
-            rock: [122, 112, 102],
+            land: [80, 106, 50],
+            rock: [116, 108, 96],
             sea: [16, 62, 98],
             air: None,
             shines: false,

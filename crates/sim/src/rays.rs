@@ -63,6 +63,13 @@ fn nearer(best: &mut Option<(Stop, Target)>, stop: Stop, target: Target) {
 }
 
 impl Surroundings<'_> {
+    /// The part of a move that meets no terrain and no brush, as for a camera on a boom.
+    pub fn open_part(&self, frame: Frame, origin: Position, way: DVec3) -> f64 {
+        let is_askable = self.universe().has_frame(frame) && way.length() < LONGEST;
+        let stop = is_askable.then(|| self.cast(frame, origin, way)).flatten();
+        stop.map_or(1.0, |(stop, _)| stop.fraction)
+    }
+
     /// Where a move meets terrain or a site. A sealed site is met only from inside, and hides the rest.
     pub(crate) fn cast(
         &self,

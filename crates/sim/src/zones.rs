@@ -9,8 +9,14 @@ use glam::DVec3;
 const SLACK: f64 = 1.02;
 
 impl Moment {
-    /// Hands a body on until it is in the innermost frame whose zone holds it. Its absolute
-    /// position and velocity stay as they are.
+    /// The same motion in the innermost frame whose zone holds it, as a walker's would be.
+    pub fn settled(&self, mut motion: Motion) -> Motion {
+        if self.universe.has_frame(motion.frame) {
+            self.settle(&mut motion, false);
+        }
+        motion
+    }
+
     pub(crate) fn settle(&self, motion: &mut Motion, is_prop: bool) {
         // The tree is three deep: out of one branch, and into another.
         for _ in 0..6 {

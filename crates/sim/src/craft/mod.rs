@@ -24,6 +24,9 @@ const PARKING_TICKS: u8 = 20;
 /// Metres or radians a second, below which a craft is at rest.
 const RESTING: f64 = 0.02;
 
+/// Metres a second. A harder crash takes all speed above this.
+const CRASH_SPEED: f64 = 40.0;
+
 /// What a vehicle or a ship is like.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -116,9 +119,7 @@ impl Craft {
 
 impl Chassis {
     pub(crate) fn new(craft: Craft) -> Self {
-        Self {
-            craft,
-            springs: [None; 4],
+        Self { craft, springs: [Some(craft.ride_height()); 4],
             steering: 0.0,
             rested: 0,
             driver: None,
@@ -181,8 +182,7 @@ impl Chassis {
         let mut way = around.way(motion) + push;
         if let Some((stop, lift)) = footing.stop_of(motion, way, Hull::Ducked) {
             let speed = (-motion.velocity.dot(stop.normal)).max(0.0);
-            // A crash leaves no more speed than the springs can deal with.
-            motion.velocity = (motion.velocity + stop.normal * speed).clamp_length_max(50.0);
+            motion.velocity += stop.normal * speed;
             (way, impact) = (
                 way * stop.fraction + lift,
                 Some(Impact {
@@ -190,6 +190,10 @@ impl Chassis {
                     speed,
                 }),
             );
+        }
+        if impact.is_some_and(|impact| impact.speed > CRASH_SPEED) {
+            motion.velocity = motion.velocity.clamp_length_max(CRASH_SPEED);
+            motion.spin = motion.spin.clamp_length_max(CRASH_SPEED / radius);
         }
         motion.position = motion.position.offset(way)?;
         motion.rotation = (turn(motion.spin * TICK) * motion.rotation).normalize();

@@ -10,6 +10,8 @@ use glam::{DVec2, DVec3};
 
 /// The share of critical damping.
 const DAMPING: f64 = 0.65;
+/// A spring pushes no harder than this many times its share of the weight, however fast it is hit.
+const HARDEST: f64 = 12.0;
 const GRIP: f64 = 1.3;
 /// Radians, at a standstill.
 const FULL_LOCK: f64 = 0.6;
@@ -82,7 +84,7 @@ pub fn roll(
         // Gravity's kick since the last move is not yet a motion of the spring.
         let extending = (rigid.velocity_at(contact) - gravity * TICK).dot(stop.normal);
         let load = (frequency * (frequency * (craft.reach() - length) - 2.0 * DAMPING * extending))
-            .max(0.0)
+            .clamp(0.0, HARDEST * frequency * frequency * sag)
             * TICK
             / 4.0;
         let pointing = if wheel < 2 {

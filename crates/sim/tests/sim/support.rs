@@ -1,0 +1,135 @@
+use farlands_compile::{ListedWad, Options, compile};
+use farlands_goldsrc::Wad;
+use farlands_goldsrc::bsp::Bsp;
+pub use farlands_sim::*;
+use farlands_workshop::Level;
+
+pub const FAR: &str = "-7.3e15,1234567.891,9.1e24";
+
+/// With Earth's pull at its surface.
+pub fn planet(radius: f64, relief: f64) -> Planet {
+    let mut planet = Planet::new("home", radius, Gravity::Newton.mass_for(9.8, radius));
+    (planet.relief, planet.seed) = (relief, 5);
+    planet
+}
+
+pub fn plan_of(planets: impl IntoIterator<Item = Planet>) -> Plan {
+    let mut plan = Plan::default();
+    plan.planets.extend(planets);
+    plan
+}
+
+pub fn start(plan: Plan) -> Sim {
+    Sim::new(Universe::new(plan).unwrap()).unwrap()
+}
+
+pub fn over(planet: usize, latitude: f64, longitude: f64, altitude: f64) -> Placement {
+    Location::Surface {
+        planet,
+        latitude,
+        longitude,
+        altitude,
+    }
+    .into()
+}
+
+pub fn at(metres: [f64; 3]) -> Position {
+    Position::ORIGIN.offset(metres).unwrap()
+}
+
+pub fn a_crate() -> Design {
+    Prop::new(Shape::Box(DVec3::splat(0.5)), 30.0).into()
+}
+
+pub fn one_of_each() -> [Design; 4] {
+    [
+        Design::Walker,
+        Craft::rover().into(),
+        Craft::ship().into(),
+        a_crate(),
+    ]
+}
+
+pub fn input(set: impl FnOnce(&mut Input)) -> Input {
+    let mut input = Input::default();
+    set(&mut input);
+    input
+}
+
+pub fn ahead() -> Input {
+    input(|input| input.forward = 1.0)
+}
+
+pub fn bsp(level: &Level, is_open: bool) -> Bsp {
+    let mut options = Options::quick();
+    (
+        options.no_vis,
+        options.no_light,
+        options.open,
+        options.allow_leaks,
+    ) = (true, true, is_open, false);
+    let wads = [ListedWad::new(
+        "level.wad".into(),
+        Wad::read(level.wad()).ok(),
+    )];
+    compile(&level.map(), &wads, &options, |_| {}).unwrap().bsp
+}
+
+pub trait Handy {
+    fn put(&mut self, design: impl Into<Design>, placement: impl Into<Placement>) -> BodyId;
+    fn run(&mut self, ticks: u32);
+    fn drive(&mut self, id: BodyId, input: Input, ticks: u32);
+    fn motion(&self, id: BodyId) -> Motion;
+    /// Metres from its frame's origin.
+    fn point(&self, id: BodyId) -> DVec3;
+    fn walker(&self, id: BodyId) -> Walker;
+    fn wheels(&self, id: BodyId) -> usize;
+    /// Metres of its centre over the terrain.
+    fn height(&self, id: BodyId, planet: usize) -> f64;
+}
+
+impl Handy for Sim {
+    fn put(&mut self, design: impl Into<Design>, placement: impl Into<Placement>) -> BodyId {
+        self.add(NewBody::new("body", design, placement)).unwrap()
+    }
+
+    fn run(&mut self, ticks: u32) {
+        (0..ticks).for_each(|_| self.step().unwrap());
+    }
+
+    fn drive(&mut self, id: BodyId, input: Input, ticks: u32) {
+        self.set_input(id, input).unwrap();
+        self.run(ticks);
+    }
+
+    fn motion(&self, id: BodyId) -> Motion {
+        self.body(id).unwrap().motion
+    }
+
+    fn point(&self, id: BodyId) -> DVec3 {
+        (self.motion(id).position - Position::ORIGIN).into()
+    }
+
+    fn walker(&self, id: BodyId) -> Walker {
+        *self.body(id).unwrap().walker().unwrap()
+    }
+
+    fn wheels(&self, id: BodyId) -> usize {
+        self.body(id).unwrap().chassis().unwrap().wheels_down()
+    }
+
+    fn height(&self, id: BodyId, planet: usize) -> f64 {
+        let seen = self
+            .now()
+            .convert(&self.motion(id), Frame::Ground(planet as u16))
+            .unwrap();
+        let point = DVec3::from(seen.position - Position::ORIGIN);
+        point.length()
+            - self
+                .universe()
+                .terrain(planet)
+                .unwrap()
+                .ground(point)
+                .radius
+    }
+}

@@ -1,0 +1,422 @@
+//! Real windows under Xvfb, driven by real key and mouse events. Set `FARLANDS_PICTURES` to a
+//! folder to keep what they show.
+
+use crate::support::*;
+use farlands_workshop::Level;
+use farlands_workshop::brushes::block;
+use image::RgbImage;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// Degrees for each count of the mouse.
+const SENSITIVITY: f64 = 0.066;
+
+/// Ends with its owner.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+fn first_line(command: &mut Command) -> (Process, String) {
+    let (mut process, mut line) = (
+        Process(command.stdout(Stdio::piped()).spawn().unwrap()),
+        String::new(),
+    );
+    BufReader::new(process.0.stdout.as_mut().unwrap())
+        .read_line(&mut line)
+        .unwrap();
+    (process, line.trim().into())
+}
+
+/// The games run in real time, so they take turns at the cores.
+fn turn() -> MutexGuard<'static, ()> {
+    static CORES: Mutex<()> = Mutex::new(());
+    CORES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// `farlands play` on a display of its own.
+struct Player {
+    game: Process,
+    _server: Process,
+    display: String,
+    window: String,
+    desk: Desk,
+}
+
+impl Player {
+    fn start(desk: Desk, arguments: &[&str]) -> Self {
+        let (server, number) = first_line(Command::new("Xvfb").args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "800x600x24",
+            "-nolisten",
+            "tcp",
+            "-noreset",
+        ]));
+        let display = format!(":{number}");
+        let mut command = Command::new(FARLANDS);
+        command
+            .args(["play", "--size", "640x400"])
+            .args(arguments)
+            .env("DISPLAY", &display)
+            .current_dir(desk.path(""));
+        let mut player = Self {
+            game: Process(command.spawn().unwrap()),
+            _server: server,
+            display,
+            window: String::new(),
+            desk,
+        };
+        player.wait("a window", |player| {
+            player.window = player.send("search --name ^Farlands:");
+            !player.window.is_empty()
+        });
+        player.send(&format!(
+            "windowfocus --sync {} mousemove 300 200 click 1 key h",
+            player.window
+        ));
+        player
+    }
+
+    fn send(&self, line: &str) -> String {
+        let output = Command::new("xdotool")
+            .args(line.split(' '))
+            .env("DISPLAY", &self.display)
+            .output()
+            .unwrap();
+        String::from_utf8_lossy(&output.stdout).trim().into()
+    }
+
+    fn title(&self) -> String {
+        self.send(&format!("getwindowname {}", self.window))
+    }
+
+    #[track_caller]
+    fn wait(&mut self, what: &str, mut is_done: impl FnMut(&mut Self) -> bool) {
+        let started = Instant::now();
+        while !is_done(self) {
+            assert!(
+                self.game.0.try_wait().unwrap().is_none(),
+                "the game ended before {what}"
+            );
+            assert!(
+                started.elapsed().as_secs() < 120,
+                "no {what}: {}",
+                self.title()
+            );
+            std::thread::sleep(Duration::from_millis(30));
+        }
+    }
+
+    #[track_caller]
+    fn see(&mut self, words: &str) {
+        self.wait(words, |player| player.title().contains(words));
+    }
+
+    /// The numbers after "at": map units, or degrees on a planet.
+    fn place(&self) -> Vec<f64> {
+        let title = self.title();
+        let words = title
+            .split_once(" at ")
+            .map_or("", |(_, rest)| rest.split(',').next().unwrap());
+        words
+            .split(' ')
+            .filter_map(|word| word.trim_end_matches('°').parse().ok())
+            .collect()
+    }
+
+    #[track_caller]
+    fn hold(&mut self, key: &str, mut is_done: impl FnMut(&mut Self) -> bool) {
+        self.send(&format!("keydown {key}"));
+        self.wait(&format!("end to holding {key}"), &mut is_done);
+        self.send(&format!("keyup {key}"));
+    }
+
+    fn turn_left(&self, degrees: f64) {
+        self.send(&format!(
+            "mousemove_relative -- {} 0",
+            (-degrees / SENSITIVITY).round()
+        ));
+    }
+
+    fn picture(&self, name: &str) -> RgbImage {
+        let path = std::env::var("FARLANDS_PICTURES")
+            .map_or(self.desk.path("seen.png"), |folder| {
+                format!("{folder}/{name}.png").into()
+            });
+        let mut import = Command::new("import");
+        assert!(
+            import
+                .args(["-window", "root"])
+                .arg(&path)
+                .env("DISPLAY", &self.display)
+                .status()
+                .unwrap()
+                .success()
+        );
+        image::open(path).unwrap().to_rgb8()
+    }
+
+    /// Esc frees the mouse, and then closes the window.
+    fn quit(mut self) {
+        let started = Instant::now();
+        self.send("key Escape sleep 0.3 key Escape");
+        while self.game.0.try_wait().unwrap().is_none() && started.elapsed().as_secs() < 30 {
+            std::thread::sleep(Duration::from_millis(30));
+        }
+        assert!(
+            self.game
+                .0
+                .try_wait()
+                .unwrap()
+                .is_some_and(|status| status.success())
+        );
+    }
+}
+
+fn count(picture: &RgbImage, test: impl Fn([u8; 3]) -> bool) -> usize {
+    picture.pixels().filter(|pixel| test(pixel.0)).count()
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and lavapipe"]
+fn a_player_walks_through_the_outpost_drives_the_rover_and_flies_to_another_planet() {
+    let (_turn, mut player) = (
+        turn(),
+        Player::start(Desk::new(), &[&rooted("examples/system.toml")]),
+    );
+    player.picture("yard");
+    player.hold("w", |player| player.place()[1] > 399.0);
+    player.picture("guardhouse");
+    player.turn_left(180.0);
+    // The rover stands before the gate, and stops a walker.
+    player.hold("w", |player| {
+        player.place()[1] < -780.0 && player.title().contains(" 0.")
+    });
+    player.picture("gate");
+    player.send("key e");
+    player.see("driving");
+    player.hold("w", |player| player.title().contains("on Verda"));
+    player.picture("rover");
+    player.hold("space", |player| player.title().contains(" 0.0 m/s"));
+    player.send("key e");
+    player.see("on foot");
+    player.quit();
+
+    let mut player = Player::start(
+        Desk::new(),
+        &[
+            &rooted("examples/system.toml"),
+            "--in",
+            "outpost",
+            "--eye",
+            "520,-1160,70",
+        ],
+    );
+    player.send("key f");
+    player.see("on foot");
+    player.send("key e");
+    player.see("piloting");
+    player.hold("space", |player| !player.title().contains(" 0."));
+    player.send("key p");
+    player.see("autopilot to Ember");
+    player.picture("lift-off");
+    player.see("over Ember");
+    player.picture("crossing");
+    player.wait("a landing", |player| {
+        ["on Ember", ", 0.1 m/s"]
+            .iter()
+            .all(|words| player.title().contains(words))
+    });
+    player.picture("landed");
+    player.send("key e");
+    player.see("on foot, 0.0 m/s");
+    assert!(
+        player.title().contains("on Ember")
+            && count(&player.picture("ember"), |[red, _, blue]| red
+                > blue.saturating_add(30))
+                > 100_000
+    );
+    player.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and lavapipe"]
+fn a_grid_is_walked_in_both_renderers() {
+    let _turn = turn();
+    let ends = ["gpu", "raycast"].map(|renderer| {
+        let mut player = Player::start(
+            Desk::new(),
+            &[&rooted("examples/keep/keep.grid"), "--renderer", renderer],
+        );
+        let (start, first) = (
+            player.place(),
+            player.picture(&format!("keep-{renderer}-start")),
+        );
+        let mut rests = 0;
+        player.hold("w", |player| {
+            rests = if player.title().contains(" 0.0 m/s") && player.place() != start {
+                rests + 1
+            } else {
+                0
+            };
+            rests > 50
+        });
+        assert!(player.picture(&format!("keep-{renderer}-end")) != first);
+        let end = player.place();
+        assert!((end[0] - start[0]).hypot(end[1] - start[1]) > 256.0);
+        player.quit();
+        end
+    });
+    assert_eq!(ends[0], ends[1]);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and lavapipe"]
+fn a_car_is_driven_in_a_city() {
+    let (_turn, city) = (turn(), rooted("examples/harbour/harbour.cmp"));
+    let listing = Desk::new()
+        .start(FARLANDS, &["simulate", &city, "--ticks", "0"], "")
+        .ok()
+        .out;
+    let car = listing
+        .lines()
+        .find(|line| line.contains("vehicle 1"))
+        .and_then(|line| line.split(" at ").nth(1)?.split(',').next())
+        .unwrap();
+    let car: Vec<f64> = car.split(' ').map(|word| word.parse().unwrap()).collect();
+    let mut player = Player::start(
+        Desk::new(),
+        &[
+            &city,
+            "--eye",
+            &format!("{},{},{}", car[0], car[1], car[2] + 90.0),
+        ],
+    );
+    player.send("key f");
+    player.see("on foot");
+    player.send("key e");
+    player.see("driving");
+    player.hold("w", |player| {
+        (player.place()[0] - car[0]).hypot(player.place()[1] - car[1]) > 300.0
+    });
+    player.picture("city");
+    assert!((player.place()[2] - car[2]).abs() < 64.0);
+    player.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and lavapipe"]
+fn a_mapper_sees_hulls_saves_errors_and_leaks_in_one_window() {
+    let level = Level::room(256, 128);
+    let (_turn, mut player) = (turn(), Player::start(Desk::with(&level), &["a.map"]));
+    player.hold("w", |player| player.place()[0] > 239.0);
+    player.turn_left(150.0);
+    player.send("key 1");
+    player.see("hull 1");
+    assert!(count(&player.picture("hull"), |pixel| pixel == [255, 150, 30]) > 300);
+    player.send("key 1");
+    let (place, alerts) = (player.place(), |player: &mut Player, name: &str| {
+        count(&player.picture(name), |[red, green, _]| {
+            red > 120 && green < 40
+        })
+    });
+
+    player
+        .desk
+        .write("a.map", "{\n\"classname\" \"worldspawn\"\n{\n( 0 0 oops\n");
+    player.wait("an error", |player| alerts(player, "error") > 5000);
+    // The floor has risen, which shows that the map is new and the player's place is not.
+    level
+        .clone()
+        .with([block([0, -256, 0], [256, 256, 4], "WALL")])
+        .save(&player.desk.path("a.map"))
+        .unwrap();
+    player.wait("a reload", |player| player.place()[2] > 39.0);
+    assert!(player.place()[..2] == place[..2] && alerts(&mut player, "reloaded") == 0);
+    let mut leaking = level;
+    leaking.entities[0].brushes.pop();
+    leaking.save(&player.desk.path("a.map")).unwrap();
+    player.wait("a leak", |player| {
+        count(&player.picture("leak"), |pixel| pixel == [255, 30, 30]) > 5
+    });
+
+    for change in [
+        "windowsize {} 1 1",
+        "windowsize {} 790 590",
+        "windowunmap --sync {}",
+        "windowmap --sync {}",
+        "windowfocus --sync {}",
+    ] {
+        player.send(&format!(
+            "{} sleep 0.3",
+            change.replace("{}", &player.window)
+        ));
+    }
+    player.hold("w", |player| player.place()[0] < 200.0);
+    assert_ne!(player.picture("resized").get_pixel(780, 300).0, [0; 3]);
+    player.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and lavapipe"]
+fn two_windows_on_one_server_see_each_other_move() {
+    let facing = Level::room(256, 128).point(
+        "info_player_start",
+        [100, -216, 40],
+        &[("angles", "0 180 0")],
+    );
+    let (_turn, desk) = (turn(), Desk::with(&facing));
+    let (_server, line) = first_line(
+        Command::new(FARLANDS)
+            .args([
+                "serve",
+                "a.map",
+                "--bind",
+                "127.0.0.1:0",
+                "--password",
+                "open",
+            ])
+            .current_dir(desk.path("")),
+    );
+    let address = line
+        .split([' ', ',', ';'])
+        .find(|word| word.starts_with("127.0.0.1:"))
+        .unwrap();
+    desk.run(&format!("play --connect {address} --password shut"))
+        .fails(1, &["password"]);
+    let mut players =
+        [(); 2].map(|()| Player::start(Desk::new(), &["--connect", address, "--password", "open"]));
+    // The room is grey, so what has a colour is the other's suit.
+    let suit = |player: &Player, name: &str| {
+        let picture = player.picture(name);
+        let is_coloured =
+            |pixel: &[u8; 3]| pixel.iter().max().unwrap() - pixel.iter().min().unwrap() > 60;
+        let columns: Vec<u32> = picture
+            .enumerate_pixels()
+            .filter(|(.., pixel)| is_coloured(&pixel.0))
+            .map(|(x, ..)| x)
+            .collect();
+        (
+            columns.len(),
+            columns.iter().sum::<u32>() / columns.len().max(1) as u32,
+        )
+    };
+    for (mover, key) in [(0, "a"), (1, "d")] {
+        players[1 - mover].wait("the other", |watcher| {
+            suit(watcher, &format!("watcher-{mover}-before")).0 > 30
+        });
+        let before = suit(&players[1 - mover], "watcher").1;
+        players[mover].send(&format!("keydown {key} sleep 0.3 keyup {key}"));
+        players[1 - mover].wait("the other's move", |watcher| matches!(suit(watcher, &format!("watcher-{mover}-after")), (30.., column) if column.abs_diff(before) > 30));
+    }
+    players.into_iter().for_each(Player::quit);
+}
