@@ -10,6 +10,7 @@ mod grid;
 mod inspect;
 mod job;
 mod mods;
+mod net;
 mod play;
 mod report;
 mod simulate;
@@ -42,6 +43,8 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Coords(arguments) => city::coords(&arguments),
         Command::Simulate(arguments) => simulate::run(&arguments),
         Command::Play(arguments) => play::run(&arguments),
+        Command::Serve(arguments) => net::serve(&arguments),
+        Command::Bots(arguments) => net::bots(&arguments),
         Command::Trace { bsp, model } => trace::run(&bsp, model),
         Command::Delta(Delta::Show(arguments)) => mods::delta::show(&arguments),
         Command::Delta(Delta::Widen(arguments)) => mods::delta::widen(&arguments),
