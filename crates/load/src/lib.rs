@@ -20,12 +20,12 @@ pub use universe::load_script;
 pub use wads::find_wads;
 pub use world::{World, WorldOptions, load_save, load_world};
 
-use farlands_sim::SimError;
 use farlands_compile::{CompileError, Diagnostic, HullSizes};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::{Map, MapError};
 use farlands_goldsrc::{FormatError, plain_text, printable};
 use farlands_modkit::delta::DeltaError;
+use farlands_sim::SimError;
 use std::path::{Path, PathBuf};
 
 /// Why a file cannot be used.

@@ -119,7 +119,9 @@ impl Craft {
 
 impl Chassis {
     pub(crate) fn new(craft: Craft) -> Self {
-        Self { craft, springs: [Some(craft.ride_height()); 4],
+        Self {
+            craft,
+            springs: [Some(craft.ride_height()); 4],
             steering: 0.0,
             rested: 0,
             driver: None,

@@ -194,7 +194,7 @@ fn a_damaged_or_foreign_save_is_refused() {
     assert!(error.to_string().contains("other planets"), "{error}");
 }
 
-/// The file was written by the first release, with the name of its solver changed. If this fails,
+/// The file was written by the first release, with its solver renamed and emptied. If this fails,
 /// the format has changed: raise its version, and go on reading this one.
 #[test]
 fn a_save_of_version_1_opens_whole_with_another_solver() {

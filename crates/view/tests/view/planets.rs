@@ -26,20 +26,35 @@ fn universe(radius: f64, relief: f64) -> Universe {
     Universe::new(plan).unwrap()
 }
 
+/// Points at sea level, a few metres apart, on a spiral out from noon.
+fn spiral(universe: &Universe) -> impl Iterator<Item = DVec3> {
+    let planet = &universe.plan().planets[0];
+    let (east, north) = NOON.any_orthonormal_pair();
+    (0..200_000).map(move |step| {
+        let turn = f64::from(step).sqrt() / 20.0;
+        let aside = (east * turn.cos() + north * turn.sin()) * turn * planet.relief;
+        (NOON * planet.radius + aside).normalize() * planet.radius
+    })
+}
+
 /// A point of a shore near noon.
 fn shore(universe: &Universe) -> DVec3 {
-    let planet = &universe.plan().planets[0];
-    let point = |metres: f64| {
-        (NOON * planet.radius + DVec3::new(0.6, 0.8, 0.0) * metres).normalize() * planet.radius
-    };
-    let is_dry =
-        |metres: f64| universe.terrain(0).unwrap().ground(point(metres)).radius > planet.radius;
-    point(
-        (0..)
-            .map(f64::from)
-            .find(|&metres| is_dry(metres) != is_dry(0.0))
-            .unwrap(),
-    )
+    let (radius, terrain) = (
+        universe.plan().planets[0].radius,
+        universe.terrain(0).unwrap(),
+    );
+    let is_dry = |point: DVec3| terrain.ground(point).radius > radius;
+    let mut pairs = spiral(universe).zip(spiral(universe).skip(1));
+    let (mut from, mut to) = pairs.find(|&(a, b)| is_dry(a) != is_dry(b)).unwrap();
+    for _ in 0..20 {
+        let middle = from.midpoint(to);
+        *(if is_dry(middle) == is_dry(from) {
+            &mut from
+        } else {
+            &mut to
+        }) = middle;
+    }
+    from
 }
 
 fn looking_at(target: DVec3, distance: f64, pitch: f64) -> Motion {
@@ -143,7 +158,7 @@ fn nothing_shows_through_cracks_between_patches() {
 fn the_ground_is_drawn_where_bodies_stand_on_it() {
     let (mut studio, universe) = (studio(Depth::Reversed), universe(3000.0, 400.0));
     let (moment, terrain) = (universe.moment(0.0), universe.terrain(0).unwrap());
-    let mut ways = (0..).map(|step| (NOON + DVec3::Z * 0.01 * f64::from(step)).normalize());
+    let mut ways = spiral(&universe).map(DVec3::normalize);
     let up = ways.find(|&up| terrain.ground(up).radius > 3020.0).unwrap();
     let (ground, spot) = (terrain.ground(up), up * terrain.ground(up).radius);
     for (height, is_seen) in [(0.002, true), (-0.002, false)] {
