@@ -77,12 +77,17 @@ fn terrain(in: Land) -> @location(0) vec4f {
     let fine = textureSample(noise, repeating, in.uv / 4.0 + middle.a * 0.8);
     let wave = textureSample(noise, repeating, in.uv / 16.0 + view.up.w / 64.0).gb + textureSample(noise, repeating, in.uv / 64.0 - view.up.w / 128.0).gb - 1.0;
     let height = in.point.w;
-    let shore_width = fwidth(height) + 1e-4;
 
     let up = normalize(in.up);
     let east = normalize(cross(planet.pole.xyz, up) + 1e-5);
     let north = cross(up, east);
     let smooth_normal = normalize(in.normal);
+    let way = normalize(in.point.xyz);
+    // Metres of height across a pixel. `fwidth(height)` would jump from one triangle to the next.
+    let climb = length(up - smooth_normal * dot(way, up) / min(dot(way, smooth_normal), -0.05));
+    let shore_width = length(dpdx(way)) * length(in.point.xyz) * (climb + 0.02) * 1.4 + 1e-4;
+    // A beach narrower than a pixel would glitter, so it fades.
+    let sandy = 1.0 / (1.0 + shore_width * shore_width);
     let slope = 1.0 - dot(smooth_normal, up);
     let rise = height / planet.pole.w;
     let bare = smoothstep(0.07, 0.13, slope + (middle.r - 0.5) * 0.12 + max(rise - 0.3, 0.0) * 0.25);
@@ -90,7 +95,7 @@ fn terrain(in: Land) -> @location(0) vec4f {
     let patches = (broad.a * 0.55 + broad.r * 0.25 + middle.a * 0.2 - 0.5) * smoothstep(4000.0, 500.0, length(in.point.xyz));
     let lush = mix(vec3f(0.42, 0.52, 0.5), vec3f(1.45, 1.1, 1.05), smoothstep(-0.22, 0.26, patches + 0.1 * cos(rise * 17.0)));
     var albedo = mix(planet.land.rgb * mix(vec3f(lush.g), lush, planet.air.sun.w), planet.rock.rgb * (0.55 + middle.a * 0.9), bare);
-    let beach = smoothstep(1.5, 0.7, height + (middle.r - 0.5) * 2.0) * planet.sea.w * (1.0 - bare * 0.7);
+    let beach = smoothstep(1.5, 0.7, height + (middle.r - 0.5) * 2.0) * planet.sea.w * sandy * (1.0 - bare * 0.7);
     let sand = mix(vec3f(0.52, 0.43, 0.27), planet.land.rgb, 0.2);
     albedo = mix(albedo, sand * (0.6 + 0.4 * smoothstep(0.0, 0.25, height)), beach) * (0.55 + 0.9 * mix(0.5, fine.r, smoothstep(120.0, 20.0, length(in.point.xyz))));
     let polar = pow(abs(dot(up, planet.pole.xyz)), 10.0);
@@ -103,11 +108,10 @@ fn terrain(in: Land) -> @location(0) vec4f {
     let direct = in.sunlight * 1.9 * lit_part(in.point.xyz, up);
     var colour = albedo * (direct * max(dot(normal, sun), 0.0) + in.skylight * (0.6 + 0.4 * dot(normal, up)));
 
-    let way = normalize(in.point.xyz);
     if planet.sea.w > 0.0 && height < shore_width && view.murk.w == 0.0 {
         let surface = normalize(up + (east * wave.x + north * wave.y) * 0.3);
         let level_light = direct * max(dot(up, sun), 0.0) + in.skylight;
-        let bed = mix(planet.sea.rgb * vec3f(1.5, 4.0, 2.4), sand * 0.55, exp(min(height, 0.0) * 1.1));
+        let bed = mix(planet.sea.rgb * vec3f(1.5, 4.0, 2.4), sand * 0.55, exp(min(height, 0.0) * 1.1) * sandy);
         let foam = smoothstep(-0.14, 0.0, height + (fine.a - 0.6) * 0.2) * smoothstep(0.1, 0.02, shore_width) * 0.45;
         let body = mix(mix(planet.sea.rgb, bed, exp(min(height, 0.0) * 0.1)), vec3f(0.8), foam) * level_light;
         let mirror = 0.02 + 0.6 * pow(1.0 - max(-dot(way, surface), 0.0), 5.0);

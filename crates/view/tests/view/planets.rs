@@ -67,7 +67,13 @@ fn looking_at(target: DVec3, distance: f64, pitch: f64) -> Motion {
     eye
 }
 
-/// As the eye creeps one way, the shore passes over a pixel at most once.
+/// `None` for the dark of space.
+fn wetness(&[red, green, blue]: &[u8; 3]) -> Option<i32> {
+    let is_space = red.max(blue).abs_diff(green) < 10 && red.max(blue) < 40;
+    (!is_space).then_some(i32::from(blue) - i32::from(red))
+}
+
+/// As the eye creeps one way, the shore and the planet's outline each pass over a pixel at most once.
 #[test]
 #[ignore = "needs a GPU or lavapipe"]
 fn a_shore_does_not_flicker_from_10_m_10_km_or_another_planet() {
@@ -96,29 +102,32 @@ fn a_shore_does_not_flicker_from_10_m_10_km_or_another_planet() {
                 scene.field_of_view = field_of_view;
                 studio.picture(&scene, SIZE).unwrap()
             });
-            let wetness: Vec<Vec<i32>> = frames
-                .map(|frame| {
-                    frame
-                        .iter()
-                        .map(|&[red, _, blue]| i32::from(blue) - i32::from(red))
-                        .collect()
-                })
-                .collect();
-            let count = |test: fn(i32) -> bool| wetness[0].iter().filter(|&&wet| test(wet)).count();
+            let frames: Vec<Vec<[u8; 3]>> = frames.collect();
+            let count = |test: fn(i32) -> bool| {
+                frames[0]
+                    .iter()
+                    .filter_map(wetness)
+                    .filter(|&wet| test(wet))
+                    .count()
+            };
             assert!(
                 count(|wet| wet > 20) > 3000 && count(|wet| wet < -20) > 3000,
                 "from {distance} m"
             );
             let flickers = |&index: &usize| {
-                let steps = || {
-                    wetness
+                let pairs = || {
+                    frames
                         .windows(2)
-                        .map(|pair| pair[1][index] - pair[0][index])
+                        .map(|pair| [0, 1].map(|frame| wetness(&pair[frame][index])))
                 };
+                let steps = || pairs().filter_map(|[before, after]| Some(after? - before?));
+                let outlines =
+                    pairs().filter(|[before, after]| before.is_some() != after.is_some());
                 steps().any(|step| step > 40) && steps().any(|step| step < -40)
+                    || outlines.count() > 1
             };
             assert_eq!(
-                (0..wetness[0].len()).filter(flickers).count(),
+                (0..frames[0].len()).filter(flickers).count(),
                 0,
                 "{depth:?}, radius {radius}, from {distance} m"
             );
