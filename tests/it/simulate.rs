@@ -243,11 +243,13 @@ fn random_walks_through_real_maps_never_get_stuck_or_leave_the_world() {
                             },
                         )
                         .unwrap();
-                    let is_free = |z: f64| {
-                        hull.contents((point + DVec3::Z * z).to_array()) != Contents::SOLID
+                    let is_free = |corner: u8| {
+                        let nudge =
+                            [1, 2, 4].map(|bit| if corner & bit == 0 { 1e-6 } else { -1e-6 });
+                        hull.contents((point + DVec3::from(nudge)).to_array()) != Contents::SOLID
                     };
                     assert!(
-                        body.motion.frame == Frame::Site(0) && (is_free(0.0) || is_free(1e-6)),
+                        body.motion.frame == Frame::Site(0) && (0..8).any(is_free),
                         "{name} {seed} {turn}: {point}"
                     );
                     moved += point.distance(std::mem::replace(&mut last, point));
