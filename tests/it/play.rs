@@ -103,7 +103,7 @@ mod pictures {
             );
             picture
                 .pixels()
-                .filter(|pixel| pixel.0 == [255, 30, 30])
+                .filter(|pixel| pixel[0] > pixel[1].saturating_add(80))
                 .count()
         };
         assert_eq!(red(&level), 0);

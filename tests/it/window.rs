@@ -346,7 +346,11 @@ fn a_mapper_sees_hulls_saves_errors_and_leaks_in_one_window() {
     leaking.entities[0].brushes.pop();
     leaking.save(&player.desk.path("a.map")).unwrap();
     player.wait("a leak", |player| {
-        count(&player.picture("leak"), |pixel| pixel == [255, 30, 30]) > 5
+        let below_the_message =
+            image::imageops::crop_imm(&player.picture("leak"), 0, 100, 640, 300).to_image();
+        count(&below_the_message, |[red, green, _]| {
+            red > green.saturating_add(80)
+        }) > 5
     });
 
     for change in [

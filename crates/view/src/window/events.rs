@@ -11,6 +11,9 @@ use winit::window::{CursorGrabMode, Window, WindowAttributes, WindowId};
 
 /// Pixels of a touchpad's scrolling that count as a notch of a wheel.
 const NOTCH: f64 = 40.0;
+/// An X server reports each motion twice to a window that holds the mouse: for the grab, and for the
+/// root window.
+const MOTION_ECHOES: bool = cfg!(all(unix, not(target_os = "macos")));
 
 pub struct Desktop {
     pub attributes: WindowAttributes,
@@ -21,6 +24,8 @@ pub struct Desktop {
     pub is_hidden: bool,
     pub is_gone: bool,
     has_mouse: bool,
+    /// The last motion, until its echo has come.
+    echo: Option<(f64, f64)>,
     scrolled: f64,
 }
 
@@ -34,6 +39,7 @@ impl Desktop {
             is_hidden: false,
             is_gone: false,
             has_mouse: false,
+            echo: None,
             scrolled: 0.0,
         }
     }
@@ -112,7 +118,10 @@ impl ApplicationHandler for Desktop {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (DeviceEvent::MouseMotion { delta }, true) = (event, self.has_mouse) {
+        if let (DeviceEvent::MouseMotion { delta }, true) = (event, self.has_mouse)
+            && self.echo.take() != Some(delta)
+        {
+            self.echo = MOTION_ECHOES.then_some(delta);
             self.keys.move_mouse(delta);
         }
     }
