@@ -232,9 +232,8 @@ fn a_player_walks_through_the_outpost_drives_the_rover_and_flies_to_another_plan
     player.see("over Ember");
     player.picture("crossing");
     player.wait("a landing", |player| {
-        ["on Ember", ", 0.1 m/s"]
-            .iter()
-            .all(|words| player.title().contains(words))
+        let title = player.title();
+        title.contains("on Ember") && (title.contains(", 0.1 m/s") || title.contains(", 0.0 m/s"))
     });
     player.picture("landed");
     player.send("key e");

@@ -98,7 +98,7 @@ impl Pictures {
     pub fn new(gpu: &Gpu, layouts: &Layouts, bsp: &Bsp) -> Self {
         let limits = gpu.device.limits();
         let textures = || bsp.textures.iter().map(Option::as_ref).chain([None]);
-        let mut sizes: BTreeMap<[u32; 2], Vec<(usize, Vec<[u8; 4]>)>> = BTreeMap::new();
+        let mut sizes: BTreeMap<[u32; 2], Vec<_>> = BTreeMap::new();
         let mut all = Vec::new();
         for (index, texture) in textures().enumerate() {
             let found = texture.and_then(|texture| {
@@ -138,7 +138,7 @@ impl Pictures {
             }
         }
         // `+0NAME` to `+9NAME` are the frames of one picture.
-        let mut sequences: BTreeMap<(Vec<u8>, usize), Vec<(u8, usize)>> = BTreeMap::new();
+        let mut sequences: BTreeMap<_, Vec<(u8, usize)>> = BTreeMap::new();
         for (index, texture) in textures().enumerate() {
             if let Some([b'+', frame @ b'0'..=b'9', name @ ..]) =
                 texture.map(|texture| &texture.name[..])

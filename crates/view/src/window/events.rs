@@ -99,7 +99,7 @@ impl ApplicationHandler for Desktop {
                 event,
                 is_synthetic,
                 ..
-            } if !event.repeat && !(is_synthetic && event.state.is_pressed()) => {
+            } if !(event.repeat || is_synthetic && event.state.is_pressed()) => {
                 match event.physical_key {
                     PhysicalKey::Code(KeyCode::Escape)
                         if event.state.is_pressed() && self.has_mouse =>

@@ -16,12 +16,14 @@ use winit::window::Window as Handle;
 /// How long a frame takes that has nothing to draw on, and the least that one of pixels takes.
 const IDLE: Duration = Duration::from_millis(8);
 
+type Canvas = softbuffer::Surface<Arc<Handle>, Arc<Handle>>;
+
 /// A window. A program can open only one, and on its main thread.
 ///
 /// It shows either scenes, which need a GPU, or pixels, which do not.
 pub struct Window {
     screen: Option<Screen>,
-    canvas: Option<(softbuffer::Surface<Arc<Handle>, Arc<Handle>>, Vec<[u8; 4]>)>,
+    canvas: Option<(Canvas, Vec<[u8; 4]>)>,
     handle: Arc<Handle>,
     desktop: Desktop,
     events: EventLoop<()>,
