@@ -145,21 +145,13 @@ mod pictures {
                 "a.bsp",
                 &format!("--size 800x600 --eye {} --look {yaw},0", eye.join(",")),
             );
-            let arguments = [
-                "DP_SET=scr_screenshot_gammaboost 1",
-                &shared("tools/darkplaces/shot"),
-                "a.bsp",
-                eye[0],
-                eye[1],
-                eye[2],
-                "0",
-                yaw,
-                "theirs.png",
-            ];
-            desk.start("env", &arguments, "").ok();
+            let arguments = ["a.bsp", eye[0], eye[1], eye[2], "0", yaw, "theirs.png"];
+            desk.start(shared("tools/darkplaces/shot"), &arguments, "")
+                .ok();
             let theirs = image::open(desk.path("theirs.png")).unwrap().to_rgb8();
             let [same, mirrored] = [&theirs, &image::imageops::flip_horizontal(&theirs)]
                 .map(|theirs| correlation(&ours, theirs));
+            println!("{name}: {same:.3}, mirrored {mirrored:.3}");
             assert!(
                 same > 0.95 && mirrored < 0.9,
                 "{name}: {same}, mirrored {mirrored}"
@@ -167,5 +159,12 @@ mod pictures {
         }
     }
 
-    const SPOTS: [(&str, [&str; 3], &str); 0] = [];
+    /// A map, an eye and a yaw. All are indoors, as DarkPlaces draws the sky black.
+    const SPOTS: [(&str, [&str; 3], &str); 5] = [
+        ("ndu", ["1248", "2048", "112"], "5"),
+        ("hangar", ["1088", "-256", "100"], "150"),
+        ("nzp_warehouse2", ["-132", "-874", "368"], "60"),
+        ("c1a0", ["0", "304", "16"], "60"),
+        ("zoo_npcs", ["0", "1792", "-64"], "120"),
+    ];
 }

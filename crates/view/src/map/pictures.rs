@@ -39,7 +39,10 @@ fn finish(name: &[u8]) -> Finish {
         Some(b'!' | b'*') => Finish::Liquid,
         _ if name.starts_with(b"water") => Finish::Liquid,
         _ if name.starts_with(b"sky") => Finish::Sky,
-        _ if name == b"aaatrigger" => Finish::Unseen,
+        // Mods mark their own kinds of trigger with these.
+        _ if name == b"aaatrigger" || name == b"trigger" || name.starts_with(b"aaa_") => {
+            Finish::Unseen
+        }
         _ => Finish::Plain,
     }
 }
