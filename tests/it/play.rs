@@ -161,7 +161,7 @@ mod pictures {
 
     /// A map, an eye and a yaw. All are indoors, as DarkPlaces draws the sky black.
     const SPOTS: [(&str, [&str; 3], &str); 5] = [
-        ("ndu", ["1248", "2048", "112"], "5"),
+        ("hlu_technology_demonstration", ["-3776", "0", "64"], "30"),
         ("hangar", ["1088", "-256", "100"], "150"),
         ("nzp_warehouse2", ["-132", "-874", "368"], "60"),
         ("c1a0", ["0", "304", "16"], "60"),
