@@ -157,8 +157,9 @@ fn to_metres(steps: i128) -> f64 {
     }
     // Keep the top 63 bits, with the last one set if any below it is: that rounds as the whole does.
     let size = steps.unsigned_abs();
-    let dropped = 65 - size.leading_zeros();
-    let top = (size >> dropped) as i64 | i64::from(size.trailing_zeros() < dropped);
-    let scale = f64::from_bits(u64::from(1023 + dropped - FRACTION_BITS) << 52);
-    top as f64 * if steps < 0 { -scale } else { scale }
+    let dropped = 64 - ((size >> 63) as u64).leading_zeros();
+    let top = (size >> dropped) as i64 | i64::from((size as u64) << (64 - dropped) != 0);
+    // The sign goes in as a bit, since a branch on it could not be foreseen.
+    let sign = (steps >> 64) as u64 & 1 << 63;
+    top as f64 * f64::from_bits(sign | u64::from(1023 + dropped - FRACTION_BITS) << 52)
 }
