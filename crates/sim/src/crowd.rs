@@ -12,6 +12,8 @@ const CELL_BITS: u32 = 36;
 const CELL: f64 = 16.0;
 /// The share of an overlap that is undone in a tick, and metres a second that this may take.
 const PARTING: [f64; 2] = [0.3, 4.0];
+/// With no more figures awake, a parked craft looks at each of them sooner than into its cells.
+const FEW: usize = 32;
 
 /// A walker or a craft, in the frame that props near it have.
 pub struct Figure {
@@ -23,6 +25,7 @@ pub struct Figure {
     pub cuboid: Cuboid,
     pub mass: f64,
     is_craft: bool,
+    is_parked: bool,
 }
 
 /// What a mover is owed, along the axes of its figure.
@@ -94,6 +97,10 @@ impl Crowd {
                 cuboid,
                 mass: entry.body.mass(),
                 is_craft: entry.body.chassis().is_some(),
+                is_parked: entry
+                    .body
+                    .chassis()
+                    .is_some_and(|chassis| chassis.is_parked(&entry.body.motion, &entry.input)),
             })
         };
         crowd.figures = movers.iter().enumerate().filter_map(figure).collect();
@@ -156,11 +163,35 @@ impl Crowd {
     }
 
     /// Parts each craft from the walkers and craft that it overlaps. Only velocities change, so
-    /// nobody is pushed into a wall. Walkers pass through each other.
+    /// nobody is pushed into a wall. Walkers pass through each other, and two parked craft stay so.
     pub fn part(&self, shoves: &mut Vec<Shove>, contacts: &mut Vec<Contact>) {
         let mut pairs: Vec<[&Figure; 2]> = Vec::new();
+        let awake: Vec<&Figure> = self
+            .figures
+            .iter()
+            .filter(|figure| !figure.is_parked)
+            .collect();
         for craft in self.figures.iter().filter(|figure| figure.is_craft) {
             // The larger of two finds the smaller.
+            let overlaps = |other: &&Figure| {
+                let is_smaller =
+                    !other.is_craft || (other.radius(), other.id) < (craft.radius(), craft.id);
+                !(craft.is_parked && other.is_parked)
+                    && other.motion.frame == craft.motion.frame
+                    && is_smaller
+                    && (other.motion.position - craft.motion.position).length()
+                        < craft.radius() + other.radius()
+            };
+            if craft.is_parked && awake.len() <= FEW {
+                pairs.extend(
+                    awake
+                        .iter()
+                        .copied()
+                        .filter(overlaps)
+                        .map(|other| [craft, other]),
+                );
+                continue;
+            }
             let (frame, reach) = (craft.motion.frame, craft.radius() + craft.radius().max(1.5));
             let corner = |side: f64| {
                 craft
@@ -173,13 +204,6 @@ impl Crowd {
             let columns = (low[0]..=high[0]).flat_map(|x| (low[1]..=high[1]).map(move |y| (x, y)));
             let near =
                 columns.flat_map(|(x, y)| self.between(frame, [x, y, low[2]], [x, y, high[2]]));
-            let overlaps = |other: &&Figure| {
-                let is_smaller =
-                    !other.is_craft || (other.radius(), other.id) < (craft.radius(), craft.id);
-                is_smaller
-                    && (other.motion.position - craft.motion.position).length()
-                        < craft.radius() + other.radius()
-            };
             pairs.extend(near.filter(overlaps).map(|other| [craft, other]));
         }
         pairs.sort_by_key(|[craft, other]| (craft.id, other.id));

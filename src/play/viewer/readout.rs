@@ -7,8 +7,8 @@ const PERIOD: f64 = 0.25;
 /// Frames that are left out of the summary, in which shaders are compiled.
 const WARM_UP: usize = 10;
 
-/// Milliseconds: a whole frame, and our own work in it.
-type Times = [f64; 2];
+/// Milliseconds: a whole frame, our own work in it, and the part of that which is drawing.
+type Times = [f64; 3];
 
 #[derive(Default)]
 pub struct Readout {
@@ -26,8 +26,13 @@ impl Readout {
     }
 
     /// Now and then, returns the mean milliseconds of a frame since the last time.
-    pub fn add(&mut self, seconds: f64, own: Duration) -> Option<f64> {
-        let times = [seconds * 1e3, own.as_secs_f64() * 1e3];
+    pub fn add(&mut self, seconds: f64, simulating: Duration, drawing: Duration) -> Option<f64> {
+        let times = [
+            seconds,
+            (simulating + drawing).as_secs_f64(),
+            drawing.as_secs_f64(),
+        ]
+        .map(|seconds| seconds * 1e3);
         self.all.iter_mut().for_each(|all| all.push(times));
         self.recent.push(times);
         let total: f64 = self.recent.iter().map(|times| times[0]).sum();
@@ -37,7 +42,7 @@ impl Readout {
     pub fn summary(&self) -> Option<String> {
         let all = self.all.as_ref().filter(|all| !all.is_empty())?;
         let counted = &all[WARM_UP.min(all.len() / 2)..];
-        let [whole, own] = [0, 1].map(|which| {
+        let [whole, own, drawing] = [0, 1, 2].map(|which| {
             let mut times: Vec<f64> = counted.iter().map(|times| times[which]).collect();
             times.sort_by(f64::total_cmp);
             let [median, slow, worst] =
@@ -45,7 +50,7 @@ impl Readout {
             format!("median {median:.2} ms, 99th percentile {slow:.2}, worst {worst:.2}")
         });
         Some(format!(
-            "{} frames: {whole}\nour own work on the CPU: {own}",
+            "{} frames: {whole}\nour own work on the CPU: {own}\nof that, drawing: {drawing}",
             counted.len()
         ))
     }

@@ -97,8 +97,9 @@ impl Session {
                 self.adopt(arguments, &glimpse);
             }
             eye = self.eye(&controls.input, seconds, &glimpse);
-            let own = started.elapsed() + self.draw(&glimpse, eye, arguments.fov)?;
-            if let Some(milliseconds) = readout.add(seconds, own) {
+            let (simulating, drawing) =
+                (started.elapsed(), self.draw(&glimpse, eye, arguments.fov)?);
+            if let Some(milliseconds) = readout.add(seconds, simulating, drawing) {
                 self.report(&glimpse, eye, milliseconds);
             }
         }

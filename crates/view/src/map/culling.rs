@@ -8,6 +8,19 @@ use farlands_sim::MAP_UNIT;
 use glam::DVec3;
 use std::ops::Range;
 
+/// A batch with more in view, and a third of it, is drawn whole: culling it would save the GPU little,
+/// and uploading what is left would take the CPU a millisecond.
+const MANY_INDICES: usize = 100_000;
+
+/// What to draw of one batch.
+pub struct Run {
+    pub batch: Batch,
+    /// In the gathered indices, or else in the mesh's own.
+    pub range: Range<u32>,
+    pub is_gathered: bool,
+    pub span: [f64; 2],
+}
+
 /// The view, in the units and axes of a map or of one of its entities.
 pub struct Frustum {
     pub eye: DVec3,
@@ -123,28 +136,39 @@ impl Visible {
         true
     }
 
-    /// Appends the indices of what is in view, near first within each batch, and returns each
-    /// batch's range and span.
-    pub fn gather(
-        &self,
-        mesh: &Mesh,
-        frustum: &Frustum,
-        out: &mut Vec<u32>,
-    ) -> Vec<(Batch, Range<u32>, [f64; 2])> {
+    /// Appends the indices of what is in view, near first within each batch, and returns a run for
+    /// each batch.
+    pub fn gather(&self, mesh: &Mesh, frustum: &Frustum, out: &mut Vec<u32>) -> Vec<Run> {
         let clusters = &mesh.models[0];
-        let run = |batch: &[(usize, Range<usize>)]| {
-            let in_view = batch.iter().filter_map(|(index, indices)| {
+        let run = |members: &[(usize, Range<usize>)]| {
+            let in_view = members.iter().filter_map(|(index, indices)| {
                 Some((frustum.span(&clusters[*index].bounds)?, indices.clone()))
             });
             let mut seen: Vec<([f64; 2], Range<usize>)> = in_view.collect();
-            seen.sort_unstable_by_key(|(span, _)| ((span[0].max(0.0) + span[1]) as f32).to_bits());
-            let (first, mut all) = (out.len() as u32, [f64::INFINITY, 0.0]);
-            for (span, indices) in seen {
-                out.extend_from_slice(&self.indices[indices]);
-                all = [all[0].min(span[0]), all[1].max(span[1])];
+            let span = seen
+                .iter()
+                .map(|seen| seen.0)
+                .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+            let [first, last] =
+                [members.first()?, members.last()?].map(|member| &clusters[member.0]);
+            let mut range = first.indices.start..last.indices.end;
+            let count: usize = seen.iter().map(|seen| seen.1.len()).sum();
+            let is_gathered = count < MANY_INDICES.max(range.len() / 3);
+            if is_gathered {
+                seen.sort_unstable_by_key(|(span, _)| {
+                    ((span[0].max(0.0) + span[1]) as f32).to_bits()
+                });
+                range = out.len() as u32..(out.len() + count) as u32;
+                for (_, indices) in seen {
+                    out.extend_from_slice(&self.indices[indices]);
+                }
             }
-            (out.len() as u32 > first)
-                .then(|| (clusters[batch[0].0].batch, first..out.len() as u32, all))
+            Some(Run {
+                batch: first.batch,
+                range,
+                is_gathered,
+                span,
+            })
         };
         self.clusters
             .chunk_by(|a, b| clusters[a.0].batch == clusters[b.0].batch)

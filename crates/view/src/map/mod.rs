@@ -198,11 +198,16 @@ impl Site {
             bytemuck::cast_slice(&self.seen_indices.1),
         );
         let world = list.add(placing.object(DVec3::splat(MAP_UNIT), four(light, 1.0)));
-        for (batch, range, span) in runs {
+        for run in runs {
+            let indices = if run.is_gathered {
+                &self.seen_indices.0
+            } else {
+                &self.all_indices
+            };
             list.draws.push(Draw {
-                span,
-                indices: Some(self.seen_indices.0.clone()),
-                ..self.run(batch, Style::Solid, is_plain, range, world)
+                span: run.span,
+                indices: Some(indices.clone()),
+                ..self.run(run.batch, Style::Solid, is_plain, run.range, world)
             });
         }
         if casts_shadow {
