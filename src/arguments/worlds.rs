@@ -55,7 +55,7 @@ pub struct Simulate {
     /// How many steps of 1/60 s to make
     #[arg(long, value_name = "N")]
     pub ticks: u64,
-    /// A TOML file of [[input]] tables, in place of the universe's own
+    /// A TOML file of `[[input]]` tables, in place of the universe's own
     #[arg(long = "input", id = "script", value_name = "FILE")]
     pub script: Option<PathBuf>,
     /// Write every body's absolute position at every tick
