@@ -47,7 +47,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Bots(arguments) => net::bots(&arguments),
         Command::Trace { bsp, model } => trace::run(&bsp, model),
         Command::Delta(Delta::Show(arguments)) => mods::delta::show(&arguments),
-        Command::Delta(Delta::Widen(arguments)) => mods::delta::widen(&arguments),
+        Command::Delta(Delta::Widen(arguments)) => mods::widen::run(&arguments),
         Command::Audit(arguments) => mods::audit::run(&arguments),
         Command::Csg(step) => editor::run(Step::Csg, &step.words),
         Command::Bsp(step) => editor::run(Step::Bsp, &step.words),

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod delta;
 pub mod needs;
+pub mod widen;
 
 use crate::arguments::Reach;
 use crate::console::{Failure, located};

@@ -3,6 +3,7 @@
 mod city;
 mod compile;
 mod corpus;
+mod delta;
 mod editor;
 mod finishing;
 mod grid;
@@ -12,5 +13,6 @@ mod net;
 mod play;
 mod simulate;
 mod support;
+mod tiled;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod window;

@@ -1,0 +1,1 @@
+//! `delta.lst` files that an engine rejects.

@@ -1,0 +1,1 @@
+//! Tiled's shapes, offsets and properties.
