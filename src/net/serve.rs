@@ -25,7 +25,7 @@ pub struct Serve {
     /// Where to listen; 0.0.0.0 lets other machines in, and port 0 is any free one
     #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:27460")]
     bind: String,
-    /// Let in only those who know it, and keep the traffic from everyone else
+    /// Let in only those who know it; traffic is encrypted with or without one
     #[arg(long, value_name = "P", value_parser = password)]
     password: Option<String>,
     /// How many can join

@@ -247,7 +247,7 @@ mod tests {
 
     fn pass(from: &mut Channel, to: &mut Channel, mut arrives: impl FnMut() -> bool) {
         from.flush(TICK, &[], |payload| {
-            assert!(payload.len() <= renetcode::NETCODE_MAX_PAYLOAD_BYTES);
+            assert!(payload.len() <= renetcode2::NETCODE_MAX_PAYLOAD_BYTES);
             if arrives() {
                 to.open(payload).unwrap();
             }

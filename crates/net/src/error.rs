@@ -88,7 +88,7 @@ pub enum ClientError {
     PasswordNeeded,
     /// A password was given, and the server has none: it may not be the one that was meant.
     #[error(
-        "the server has no password, so nothing sent to it is private; check the address, or join without one"
+        "the server has no password, so it may not be the one you mean; check the address, or join without one"
     )]
     PasswordUnused,
     /// The server has another password.

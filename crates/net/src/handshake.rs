@@ -1,63 +1,78 @@
-//! The plain packets that come before a connection, and the keys that a password gives.
+//! The plain packets that come before a connection, and what may be handed to netcode.
 
-use hmac::{Hmac, Mac};
-use renetcode::{NETCODE_KEY_BYTES, generate_random_bytes};
+use crate::keys::{Envelope, Share, Tag};
 use serde::{Deserialize, Serialize};
-use sha2::Sha256;
 use std::net::{Ipv4Addr, SocketAddr};
 
 /// The version of the protocol. Both ends must have the same.
-pub const VERSION: u16 = 1;
+pub const VERSION: u16 = 2;
 
 /// Its first byte starts no netcode packet. This, the version, the byte after that and a hello's
 /// length stay the same in every version, so that any two can tell each other apart.
 const MAGIC: &[u8; 9] = b"\xffFARLANDS";
-/// A hello is longer than any answer, so a forged one amplifies nothing.
+/// A hello and a proof are padded past any answer, so that a forged one amplifies nothing.
 const HELLO_LENGTH: usize = 160;
+const PROOF_LENGTH: usize = 480;
 pub const PROTOCOL_ID: u64 = u64::from_le_bytes(*b"farland\0") + VERSION as u64;
-/// Netcode's tokens name a server's address, which behind a router only the client knows. Both
-/// ends put this there, and nothing is sent to it.
+/// Netcode's tokens name a server's address. Both ends put this there, and nothing is sent to it.
 pub const NOMINAL_ADDRESS: SocketAddr =
     SocketAddr::new(std::net::IpAddr::V4(Ipv4Addr::UNSPECIFIED), 0);
-/// Seconds for which a token is good.
-pub const TOKEN_LIFE: u64 = 15;
-/// Of PBKDF2, which makes each guess at a password slow.
-const ROUNDS: u32 = 100_000;
+/// Both ends keep their own timeouts, and this turns netcode's off.
+pub const NO_TIMEOUT: i32 = -1;
+/// Seconds for which a server remembers each step of a join.
+pub const STEP_LIFE: u16 = 15;
 
-pub type Tag = [u8; 16];
+/// A client draws one, and every packet of its join repeats it, so only someone on the path can
+/// forge any.
+pub type Nonce = [u8; 8];
 
+/// In the order of a join. The client sends each of its own until the next one answers it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Plain<'a> {
     Hello {
-        nonce: u64,
+        nonce: Nonce,
+        /// How many came before it, which times its answer.
+        number: u32,
     },
     Terms(Terms<'a>),
-    /// Holds netcode's connection request.
     Knock {
-        nonce: u64,
+        nonce: Nonce,
         cookie: Tag,
+        share: Share,
+    },
+    /// Nothing in it tests a guess. The client proves itself first, so the server can count failures.
+    Reply {
+        nonce: Nonce,
+        share: Share,
+    },
+    Proof {
+        nonce: Nonce,
         proof: Tag,
-        request: &'a [u8],
+    },
+    Ticket {
+        nonce: Nonce,
+        keys: Envelope,
+        /// Netcode's, which the client answers to take its slot.
+        challenge: &'a [u8],
     },
     WrongPassword {
-        nonce: u64,
+        nonce: Nonce,
     },
     Full {
-        nonce: u64,
+        nonce: Nonce,
     },
 }
 
 /// A server's answer to a hello.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Terms<'a> {
-    pub nonce: u64,
-    pub game: &'a str,
-    pub has_password: bool,
-    pub salt: Tag,
+    pub nonce: Nonce,
     /// Shows that the client can receive at its address.
     pub cookie: Tag,
-    /// The server's clock, for the token.
-    pub seconds: u32,
+    /// The hello's.
+    pub number: u32,
+    pub game: &'a str,
+    pub has_password: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -73,12 +88,31 @@ pub enum Reading<'a> {
 }
 
 impl Plain<'_> {
+    pub fn nonce(&self) -> Nonce {
+        match self {
+            Self::Hello { nonce, .. }
+            | Self::Terms(Terms { nonce, .. })
+            | Self::Knock { nonce, .. }
+            | Self::Reply { nonce, .. }
+            | Self::Proof { nonce, .. }
+            | Self::Ticket { nonce, .. }
+            | Self::WrongPassword { nonce }
+            | Self::Full { nonce } => *nonce,
+        }
+    }
+
+    fn least_length(&self) -> usize {
+        match self {
+            Self::Hello { .. } => HELLO_LENGTH,
+            Self::Proof { .. } => PROOF_LENGTH,
+            _ => 0,
+        }
+    }
+
     pub fn write(&self) -> Vec<u8> {
         let start = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
         let mut bytes = postcard::to_extend(self, start).unwrap_or_default();
-        if let Self::Hello { .. } = self {
-            bytes.resize(HELLO_LENGTH, 0);
-        }
+        bytes.resize(bytes.len().max(self.least_length()), 0);
         bytes
     }
 }
@@ -100,61 +134,65 @@ pub fn read(bytes: &[u8]) -> Reading<'_> {
     } else if version != VERSION {
         Reading::Foreign { version, is_hello }
     } else {
-        postcard::from_bytes(rest).map_or(Reading::Junk, Reading::Plain)
+        (postcard::from_bytes::<Plain>(rest).ok())
+            .filter(|plain| bytes.len() >= plain.least_length())
+            .map_or(Reading::Junk, Reading::Plain)
     }
 }
 
-/// renetcode 2.0 panics, before it checks a packet's seal, if the sequence number is said to be
-/// longer than 8 bytes, nearly fills 8, or leaves no room for the seal.
+/// renetcode2 1.0 panics, before it checks a packet's seal, if the sequence number is said to be
+/// longer than 8 bytes, leaves no room for the seal, or overflows the check for replays.
 fn is_sealed(bytes: &[u8]) -> bool {
     const SEAL: usize = 16;
     bytes.first().is_some_and(|prefix| {
-        let (kind, sequence) = (prefix & 15, usize::from(prefix >> 4));
-        (1..=6).contains(&kind) && sequence < 8 && bytes.len() > sequence + SEAL
+        let longest = match prefix & 15 {
+            // Denials and challenges are numbered from 2^63, and are not checked for replays.
+            1 | 2 => 8,
+            3..=6 => 7,
+            _ => return false,
+        };
+        let sequence = usize::from(prefix >> 4);
+        sequence <= longest && bytes.len() > sequence + SEAL
     })
 }
 
-/// When the token in netcode's connection request expires, if it is one.
-pub fn expiry(request: &[u8]) -> Option<u64> {
-    let stamp = request.strip_prefix(&[0])?.get(21..)?.first_chunk()?;
-    Some(u64::from_le_bytes(*stamp))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use renetcode2::{ClientAuthentication, NetcodeClient};
 
-#[derive(Clone, Copy)]
-pub struct Key([u8; NETCODE_KEY_BYTES]);
-
-impl Key {
-    pub fn random() -> Self {
-        Self(generate_random_bytes())
+    #[test]
+    fn nothing_that_is_read_as_sealed_makes_netcode_panic() {
+        let anyone = ClientAuthentication::Unsecure {
+            protocol_id: PROTOCOL_ID,
+            client_id: 0,
+            socket_id: 0,
+            server_addr: NOMINAL_ADDRESS,
+            user_data: None,
+        };
+        let mut netcode = NetcodeClient::new(Default::default(), anyone).unwrap();
+        let mut passed = 0;
+        for (prefix, length) in (0..=255).flat_map(|prefix| (1..40).map(move |it| (prefix, it))) {
+            let mut bytes = vec![255; length];
+            bytes[0] = prefix;
+            if read(&bytes) == Reading::Sealed {
+                assert_eq!(netcode.process_packet(&mut bytes), None);
+                passed += 1;
+            }
+        }
+        assert!(passed > 900, "{passed}");
     }
 
-    pub fn of(password: Option<&str>, salt: &Tag) -> Self {
-        let (text, rounds) = password.map_or(("", 1), |text| (text, ROUNDS));
-        Self(pbkdf2::pbkdf2_hmac_array::<Sha256, NETCODE_KEY_BYTES>(
-            text.as_bytes(),
-            salt,
-            rounds,
-        ))
-    }
-
-    fn mac(&self, message: &[u8]) -> Hmac<Sha256> {
-        let mut block = [0; 64];
-        block[..NETCODE_KEY_BYTES].copy_from_slice(&self.0);
-        Hmac::<Sha256>::new(&block.into()).chain_update(message)
-    }
-
-    /// The key that seals tokens.
-    pub fn for_tokens(&self) -> [u8; NETCODE_KEY_BYTES] {
-        self.mac(b"tokens").finalize().into_bytes().into()
-    }
-
-    pub fn sign(&self, message: &[u8]) -> Tag {
-        let whole = self.mac(message).finalize().into_bytes();
-        std::array::from_fn(|index| whole[index])
-    }
-
-    /// Takes the same time wherever the two differ.
-    pub fn has_signed(&self, message: &[u8], tag: &Tag) -> bool {
-        self.mac(message).verify_truncated_left(tag).is_ok()
+    #[test]
+    fn a_hello_or_a_proof_without_its_padding_is_junk() {
+        let (nonce, number, proof) = ([1; 8], 0, [2; 16]);
+        for plain in [
+            Plain::Hello { nonce, number },
+            Plain::Proof { nonce, proof },
+        ] {
+            let bytes = plain.write();
+            assert_eq!(read(&bytes[..bytes.len() - 1]), Reading::Junk);
+            assert_eq!(read(&bytes), Reading::Plain(plain));
+        }
     }
 }

@@ -35,6 +35,7 @@ mod client;
 mod command;
 mod error;
 mod handshake;
+mod keys;
 mod network;
 mod pace;
 mod server;

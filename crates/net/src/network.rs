@@ -64,8 +64,9 @@ impl Network {
     pub fn socket(&self) -> NetworkSocket {
         let mut wires = self.wires();
         wires.serial += 1;
-        // From the range that is kept for documentation.
-        let host = Ipv6Addr::from(0x2001_0db8 << 96 | u128::from(wires.serial));
+        // From the range that is kept for documentation. A server takes each /64 for one host.
+        let subnet = u128::from(wires.serial as u32) << 64;
+        let host = Ipv6Addr::from(0x2001_0db8 << 96 | subnet | u128::from(wires.serial));
         let address = SocketAddr::new(host.into(), crate::PORT);
         wires.inboxes.insert(address, Inbox::new());
         NetworkSocket {

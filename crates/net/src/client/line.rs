@@ -1,39 +1,25 @@
 //! A client's socket: the handshake, and sealed packets once it is through.
 
 use super::ClientOptions;
+use super::caller::Caller;
 use crate::ClientError;
-use crate::handshake::{
-    self, NOMINAL_ADDRESS, PROTOCOL_ID, Plain, Reading, TOKEN_LIFE, Tag, Terms,
-};
+use crate::handshake::{self, Reading};
 use crate::socket::{BUFFER, Socket};
-use crate::text::{LONGEST_NAME, tame};
-use renetcode::{ClientAuthentication, ConnectToken, NetcodeClient, generate_random_bytes};
+use renetcode2::NetcodeClient;
 use std::net::SocketAddr;
 use std::time::Duration;
 
-const RETRY: Duration = Duration::from_millis(250);
 /// In one poll, so that a flood cannot hold a frame up for ever.
 const MOST_DATAGRAMS: usize = 2048;
 
 pub struct Line {
     socket: Box<dyn Socket>,
     server: SocketAddr,
-    /// Plain answers repeat it, so only someone on the path can forge one.
-    nonce: u64,
-    /// How many have been sent. Each adds its number to the nonce, which times its answer.
-    hellos: u32,
-    since_hello: Duration,
-    sealed: Option<Box<Sealed>>,
-    /// Of the hello.
-    pub round_trip: Duration,
+    caller: Caller,
+    /// Once the caller has its ticket.
+    netcode: Option<Box<NetcodeClient>>,
     pub bytes_sent: u64,
     pub bytes_received: u64,
-}
-
-struct Sealed {
-    netcode: NetcodeClient,
-    key: handshake::Key,
-    cookie: Tag,
 }
 
 impl Line {
@@ -41,20 +27,20 @@ impl Line {
         Self {
             socket,
             server,
-            nonce: u64::from_le_bytes(generate_random_bytes()),
-            hellos: 0,
-            since_hello: RETRY,
-            sealed: None,
-            round_trip: Duration::ZERO,
+            caller: Caller::new(),
+            netcode: None,
             bytes_sent: 0,
             bytes_received: 0,
         }
     }
 
     pub fn is_open(&self) -> bool {
-        self.sealed
-            .as_ref()
-            .is_some_and(|sealed| sealed.netcode.is_connected())
+        (self.netcode.as_deref()).is_some_and(NetcodeClient::is_connected)
+    }
+
+    /// Of the hello.
+    pub fn round_trip(&self) -> Duration {
+        self.caller.round_trip
     }
 
     /// Takes the handshake further, and returns the payloads that have come.
@@ -64,7 +50,7 @@ impl Line {
         options: &ClientOptions,
     ) -> Result<Vec<Vec<u8>>, ClientError> {
         let (mut buffer, mut payloads) = ([0; BUFFER], Vec::new());
-        self.since_hello += elapsed;
+        self.caller.wait(elapsed);
         for _ in 0..MOST_DATAGRAMS {
             let Some((length, from)) = self.socket.receive(&mut buffer) else {
                 break;
@@ -73,113 +59,41 @@ impl Line {
                 continue;
             }
             self.bytes_received += length as u64;
-            let (bytes, is_open) = (&mut buffer[..length], self.is_open());
-            match (handshake::read(bytes), &mut self.sealed) {
-                (Reading::Sealed, Some(sealed)) => {
-                    payloads.extend(sealed.netcode.process_packet(bytes).map(<[u8]>::to_vec));
-                    if sealed.netcode.is_disconnected() && !is_open {
+            let bytes = &mut buffer[..length];
+            match (handshake::read(bytes), &mut self.netcode) {
+                (Reading::Sealed, Some(netcode)) => {
+                    let was_connecting = netcode.is_connecting();
+                    payloads.extend(netcode.process_packet(bytes).map(<[u8]>::to_vec));
+                    if was_connecting && netcode.is_disconnected() {
                         return Err(ClientError::Full);
                     }
                 }
-                _ if is_open => {}
-                (
-                    Reading::Foreign {
-                        version,
-                        is_hello: false,
-                    },
-                    None,
-                ) => return Err(ClientError::Version(version)),
-                (Reading::Plain(Plain::Terms(terms)), None)
-                    if terms.nonce ^ self.nonce < self.hellos.into() =>
-                {
-                    self.accept(&terms, options)?
-                }
-                (Reading::Plain(Plain::WrongPassword { nonce }), _) if nonce == self.nonce => {
-                    return Err(ClientError::WrongPassword);
-                }
-                (Reading::Plain(Plain::Full { nonce }), _) if nonce == self.nonce => {
-                    return Err(ClientError::Full);
-                }
+                (reading, None) => self.netcode = self.caller.hear(reading, options)?.map(Box::new),
                 _ => {}
             }
         }
-        if !self.is_open()
-            && let Some(bytes) = self.overture(elapsed)
-        {
+        if let Some(bytes) = self.overture(elapsed) {
             self.bytes_sent += bytes.len() as u64;
             self.socket.send(&bytes, self.server);
         }
         Ok(payloads)
     }
 
-    fn accept(&mut self, terms: &Terms, options: &ClientOptions) -> Result<(), ClientError> {
-        if terms.game != tame(&options.game, LONGEST_NAME) {
-            return Err(ClientError::Game(tame(terms.game, LONGEST_NAME)));
-        }
-        match (terms.has_password, &options.password) {
-            (true, None) => return Err(ClientError::PasswordNeeded),
-            (false, Some(_)) => return Err(ClientError::PasswordUnused),
-            _ => {}
-        }
-        let (key, now) = (
-            options.key(terms.salt),
-            Duration::from_secs(terms.seconds.into()),
-        );
-        let id = u64::from_le_bytes(generate_random_bytes());
-        // Both ends keep their own timeouts, so netcode's is turned off.
-        let token = ConnectToken::generate(
-            now,
-            PROTOCOL_ID,
-            TOKEN_LIFE,
-            id,
-            -1,
-            vec![NOMINAL_ADDRESS],
-            None,
-            &key.for_tokens(),
-        );
-        let connect_token = token.or(Err(ClientError::Malformed))?;
-        let netcode = NetcodeClient::new(now, ClientAuthentication::Secure { connect_token });
-        let netcode = netcode.or(Err(ClientError::Malformed))?;
-        self.sealed = Some(Box::new(Sealed {
-            netcode,
-            key,
-            cookie: terms.cookie,
-        }));
-        let later_hellos = self.hellos - 1 - (terms.nonce ^ self.nonce) as u32;
-        self.round_trip = self.since_hello + RETRY * later_hellos;
-        Ok(())
-    }
-
     /// The packet of the handshake that is due, if one is.
     fn overture(&mut self, elapsed: Duration) -> Option<Vec<u8>> {
-        let nonce = self.nonce;
-        let Some(sealed) = &mut self.sealed else {
-            return (self.since_hello >= RETRY).then(|| {
-                let nonce = nonce ^ u64::from(self.hellos);
-                (self.since_hello, self.hellos) = (Duration::ZERO, self.hellos + 1);
-                Plain::Hello { nonce }.write()
-            });
-        };
-        let (request, _) = sealed.netcode.update(elapsed)?;
-        if handshake::expiry(request).is_none() {
-            return Some(request.to_vec());
-        }
-        let cookie = sealed.cookie;
-        let proof = sealed.key.sign(&[&cookie[..], request].concat());
-        Some(
-            Plain::Knock {
-                nonce,
-                cookie,
-                proof,
-                request,
+        match &mut self.netcode {
+            None => self.caller.overture(),
+            Some(netcode) if netcode.is_connecting() => {
+                netcode.update(elapsed);
+                netcode.generate_ping().map(|(bytes, _)| bytes.into())
             }
-            .write(),
-        )
+            Some(_) => None,
+        }
     }
 
     pub fn send(&mut self, payload: &[u8]) {
-        if let Some(sealed) = &mut self.sealed
-            && let Ok((_, bytes)) = sealed.netcode.generate_payload_packet(payload)
+        if let Some(netcode) = &mut self.netcode
+            && let Ok((_, bytes)) = netcode.generate_payload_packet(payload)
         {
             self.bytes_sent += bytes.len() as u64;
             self.socket.send(bytes, self.server);
@@ -188,8 +102,8 @@ impl Line {
 
     /// Tells the server, so that the slot is free at once.
     pub fn close(&mut self) {
-        if let Some(mut sealed) = self.sealed.take()
-            && let Ok((_, bytes)) = sealed.netcode.disconnect()
+        if let Some(mut netcode) = self.netcode.take()
+            && let Ok((_, bytes)) = netcode.disconnect()
         {
             for _ in 0..4 {
                 self.socket.send(bytes, self.server);

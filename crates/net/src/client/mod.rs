@@ -1,5 +1,6 @@
 //! The client.
 
+mod caller;
 mod clock;
 mod game;
 mod glide;
@@ -281,7 +282,7 @@ impl Client {
         self.stats.updates += received.updates as u64;
         if let Stage::Waiting(decoder) = &self.stage {
             let start = (received.tick, received.own.take().ok_or(Malformed)?);
-            let delay = self.line.round_trip.as_secs_f64() / TICK;
+            let delay = self.line.round_trip().as_secs_f64() / TICK;
             self.stage = Stage::Playing(Box::new(Game::new(
                 &world.universe,
                 Decoder::clone(decoder),

@@ -2,7 +2,10 @@
 
 mod gate;
 mod inbox;
+mod lobby;
 mod peer;
+mod rations;
+mod sessions;
 
 use crate::channel::{Note, farewell};
 use crate::snapshot::{Limits, Scene};
@@ -11,8 +14,9 @@ use crate::text::tame;
 use crate::world::{Packed, pack};
 use crate::{Parting, SendError, ServerError};
 use farlands_sim::{BodyId, Frame, Position, Sim, SimError};
-use gate::{Arrival, Gate};
+use gate::Gate;
 use peer::{Host, Peer, Stage};
+use sessions::Arrival;
 use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -29,7 +33,8 @@ pub(crate) const LONGEST_REASON: usize = 200;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct ServerOptions {
-    /// With one, only those who know it get in, and nobody else can read the traffic.
+    /// With one, only those who know it can get in or pose as the server. Each connection has keys
+    /// of its own either way.
     pub password: Option<String>,
     /// Up to [`MOST_PLAYERS`]; 64. Those who are downloading count.
     pub max_players: usize,
@@ -200,9 +205,7 @@ impl Server {
         };
         self.gate.poll(|arrival| match arrival {
             Arrival::Connected(id, address) => {
-                if let Some(stale) = places.insert(id, peers.len()) {
-                    peers[stale].parting.get_or_insert(Parting::Malformed);
-                }
+                places.insert(id, peers.len());
                 peers.push(Peer::new(id, address));
             }
             Arrival::Payload(id, payload) => {

@@ -1,48 +1,12 @@
 //! Who gets in, who is dropped, and what bad packets cannot do.
 
 use crate::support::*;
+use crate::tap::Tap;
 use farlands_net::{
     Client, ClientError, ClientOptions, Network, NetworkSocket, Notice, Parting, STEP,
     ServerOptions, Socket, Status,
 };
 use farlands_sim::{Input, TICK};
-use std::net::SocketAddr;
-use std::sync::{Arc, Mutex};
-
-/// A socket that keeps a copy of all that passes, and can be used from outside as well.
-#[derive(Clone)]
-struct Tap(Arc<Mutex<(NetworkSocket, Copies)>>);
-
-/// What was sent, and what was received.
-type Copies = [Vec<Vec<u8>>; 2];
-
-impl Tap {
-    fn new(network: &Network) -> Self {
-        Self(Arc::new(Mutex::new((network.socket(), Default::default()))))
-    }
-
-    fn copies(&self) -> Copies {
-        self.0.lock().unwrap().1.clone()
-    }
-
-    fn inject(&self, bytes: &[u8], to: SocketAddr) {
-        self.0.lock().unwrap().0.send(bytes, to);
-    }
-}
-
-impl Socket for Tap {
-    fn send(&mut self, bytes: &[u8], to: SocketAddr) {
-        self.0.lock().unwrap().1[0].push(bytes.into());
-        self.inject(bytes, to);
-    }
-
-    fn receive(&mut self, buffer: &mut [u8]) -> Option<(usize, SocketAddr)> {
-        let (socket, copies) = &mut *self.0.lock().unwrap();
-        socket
-            .receive(buffer)
-            .inspect(|(length, _)| copies[1].push(buffer[..*length].into()))
-    }
-}
 
 fn table_with(set: impl FnOnce(&mut ServerOptions)) -> Table {
     let mut options = ServerOptions::default();
@@ -72,8 +36,8 @@ fn a_wrong_password_gets_no_world_and_no_snapshot() {
         Status::Failed(ClientError::PasswordNeeded)
     );
     table.rest(120);
-    while tap.receive(&mut [0; 2048]).is_some() {}
-    let [_, received] = tap.copies();
+    tap.drain();
+    let received = tap.recording().to_client;
     assert!(
         received
             .iter()
@@ -85,14 +49,10 @@ fn a_wrong_password_gets_no_world_and_no_snapshot() {
         (options.password, options.name) = (Some("sesame".into()), "Scheherazade".into())
     });
     assert_eq!(status, Status::Playing);
+    let recording = tap.recording();
+    let all = [recording.to_server, recording.to_client].concat().concat();
     for secret in [&b"sesame"[..], b"Scheherazade"] {
-        assert!(
-            !tap.copies()
-                .concat()
-                .concat()
-                .windows(secret.len())
-                .any(|window| window == secret)
-        );
+        assert!(!all.windows(secret.len()).any(|window| window == secret));
     }
 }
 
@@ -115,30 +75,35 @@ fn a_full_server_and_another_game_each_say_so() {
 
 #[test]
 fn another_version_is_told_ours_and_we_say_which_is_older() {
-    let mut table = table_with(|_| {});
-    let (mut other, mut buffer) = (table.network.socket(), [0; 2048]);
-    let mut hello = b"\xffFARLANDS\x09\0\0".to_vec();
-    hello.resize(160, 0);
-    other.send(&hello, table.address);
-    table.clients.push(Client::over(
-        table.network.socket(),
-        other.address(),
-        &ClientOptions::default(),
-    ));
-    table.rest(6);
-    let (_, client) = other.receive(&mut buffer).unwrap();
-    let (length, _) = other.receive(&mut buffer).unwrap();
-    assert!(buffer.starts_with(b"\xffFARLANDS\x01\0\x01") && length < hello.len());
+    for (version, older) in [(1, "server"), (9, "program")] {
+        let mut table = table_with(|_| {});
+        let (mut other, mut buffer) = (table.network.socket(), [0; 2048]);
+        let start = [&b"\xffFARLANDS"[..], &[version, 0]].concat();
+        let mut hello = start.clone();
+        hello.resize(160, 0);
+        other.send(&hello, table.address);
+        table.clients.push(Client::over(
+            table.network.socket(),
+            other.address(),
+            &ClientOptions::default(),
+        ));
+        table.rest(6);
+        let (_, client) = other.receive(&mut buffer).unwrap();
+        let (length, _) = other.receive(&mut buffer).unwrap();
+        assert!(buffer.starts_with(b"\xffFARLANDS\x02\0\x01") && length < hello.len());
 
-    other.send(b"\xffFARLANDS\x09\0\x01 and whatever it adds", client);
-    table.settle();
-    let Status::Failed(error) = table.clients[0].status() else {
-        panic!("it joined")
-    };
-    assert_eq!(
-        error.to_string(),
-        "the server speaks version 9 of the protocol, and this program version 1; update the program"
-    );
+        other.send(&[&start[..], b"\x01 and whatever it adds"].concat(), client);
+        table.settle();
+        let Status::Failed(error) = table.clients[0].status() else {
+            panic!("it joined")
+        };
+        assert_eq!(
+            error.to_string(),
+            format!(
+                "the server speaks version {version} of the protocol, and this program version 2; update the {older}"
+            )
+        );
+    }
 }
 
 #[test]
@@ -230,7 +195,7 @@ fn junk_and_replays_disturb_nobody() {
     let mut table = table_with(|_| {}).seat(1);
     let (tap, _) = join_tapped(&mut table, |_| {});
     table.wander(60);
-    let ([sent, _], mut random) = (tap.copies(), fastrand::Rng::with_seed(1));
+    let (sent, mut random) = (tap.recording().to_server, fastrand::Rng::with_seed(1));
     let mut strangers: Vec<NetworkSocket> = (0..8).map(|_| table.network.socket()).collect();
     for tick in 0..240 {
         for _ in 0..500 {
@@ -272,14 +237,17 @@ fn a_session_that_is_played_again_from_its_own_address_lets_nobody_in() {
     let mut table = table_with(|_| {});
     let (tap, _) = join_tapped(&mut table, |_| {});
     table.wander(30);
-    let [sent, _] = tap.copies();
+    let sent = tap.recording().to_server;
     table.clients.clear();
-    table.rest(70);
-    assert_eq!(table.notices.len(), 2);
-    for bytes in sent {
-        tap.inject(&bytes, table.address);
-        table.rest(1);
+    // The server remembers the join; then only its cookie is good; then nothing is.
+    for pause in [70, 900, 900] {
+        table.rest(pause);
+        assert_eq!(table.notices.len(), 2);
+        for bytes in &sent {
+            tap.inject(bytes, table.address);
+            table.rest(1);
+        }
+        table.rest(10);
+        assert_eq!(table.notices.len(), 2, "{:?}", table.notices);
     }
-    table.rest(10);
-    assert_eq!(table.notices.len(), 2, "{:?}", table.notices);
 }
