@@ -1,5 +1,6 @@
 //! Writes a grid in our own text format.
 
+use crate::read::text::escapes::{escaped, fits_in_quotes, fits_on_a_line, is_quote};
 use crate::read::text::legend::OPTIONS;
 use crate::read::text::plain_cell;
 use crate::{CELL, Ceiling, Cell, Direction, Door, DoorKind, Grid, Object, PictureId};
@@ -22,7 +23,7 @@ pub struct GridText {
 
 /// Text as one word that is none of the format's own.
 fn quoted(text: &str) -> String {
-    let is_safe = |c: &char| !c.is_control() && !"\"\u{201C}\u{201D}".contains(*c);
+    let is_safe = |c: &char| !c.is_control() && !is_quote(*c);
     let text: String = text.chars().filter(is_safe).collect();
     let is_plain = text
         .chars()
@@ -39,9 +40,25 @@ fn quoted(text: &str) -> String {
 struct Writer {
     words: BTreeMap<PictureId, String>,
     default: Cell,
+    has_escapes: bool,
+}
+
+/// Escapes are written only where they are needed, so that other files open in every release.
+fn needs_escapes(grid: &Grid) -> bool {
+    let locks = grid.doors().iter().filter_map(|door| door.lock.as_ref());
+    let mut names = locks.chain(grid.objects().iter().map(|object| &object.name));
+    !fits_on_a_line(&grid.name) || names.any(|name| !fits_in_quotes(name))
 }
 
 impl Writer {
+    fn name(&self, name: &str) -> String {
+        if self.has_escapes {
+            escaped(name)
+        } else {
+            name.into()
+        }
+    }
+
     fn sides(&self, pictures: [PictureId; 4]) -> String {
         let count = if pictures == [pictures[0]; 4] { 1 } else { 4 };
         pictures.map(|id| self.words[&id].as_str())[..count].join(" ")
@@ -96,7 +113,7 @@ impl Writer {
         let lock = door
             .lock
             .as_ref()
-            .map(|key| format!(" lock {}", quoted(key)));
+            .map(|key| format!(" lock {}", quoted(&self.name(key))));
         let clause = match door.kind {
             DoorKind::Panel => format!("door {sides} slides {way}"),
             DoorKind::Push(cells) => format!("push {way} {sides} {cells}"),
@@ -110,7 +127,7 @@ impl Writer {
         let words = [
             Some("object".into()),
             object.picture.map(|id| self.words[&id].clone()),
-            (!object.name.is_empty()).then(|| format!("name {}", quoted(&object.name))),
+            (!object.name.is_empty()).then(|| format!("name {}", quoted(&self.name(&object.name)))),
             (object.size != plain.size).then(|| format!("size {width} {height}")),
             (object.position != plain.position).then(|| format!("at {} {}", place.x, place.y)),
             object.blocks.then(|| "blocks".into()),
@@ -220,13 +237,17 @@ impl Grid {
             flags: Default::default(),
             ..commonest
         };
-        let writer = Writer { words, default };
+        let writer = Writer {
+            words,
+            default,
+            has_escapes: needs_escapes(self),
+        };
 
         let mut lines = vec![String::from("farlands grid 1")];
-        let title: String = self.name.chars().filter(|c| !c.is_control()).collect();
+        lines.extend(writer.has_escapes.then(|| "escapes on".into()));
         let setting =
             |key: &str, value: String| (!value.is_empty()).then(|| format!("{key} {value}"));
-        lines.extend(setting("name", title));
+        lines.extend(setting("name", writer.name(&self.name)));
         lines.extend(
             pictures
                 .first()

@@ -6,6 +6,7 @@ mod lamps;
 mod merge;
 mod placement;
 mod textures;
+pub(crate) mod title;
 mod world;
 
 pub use placement::Placement;

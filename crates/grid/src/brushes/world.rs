@@ -2,7 +2,7 @@
 
 use super::cuboid::{BOTTOM, Cuboid, Skin, TOP};
 use super::merge::{Piece, Rectangle, rectangles};
-use super::{Part, Site};
+use super::{Part, Site, title};
 use crate::relief::{Block, Shape, in_cells};
 use crate::{CELL, Cell, Direction};
 use glam::{DVec2, DVec3, IVec2};
@@ -166,8 +166,7 @@ impl Site<'_> {
         let opaque = thin.iter().filter(|block| block.lattice.is_none());
         cuboids.extend(opaque.map(Cuboid::of_block).chain(self.obstacles()));
         let mut world = Part::new("worldspawn", &[], cuboids);
-        let is_text = |c: &char| !c.is_control() && !"\"\\".contains(*c);
-        let title: String = self.grid.name.chars().filter(is_text).take(100).collect();
+        let (title, _) = title::message(&self.grid.name);
         if !title.is_empty() {
             world.keys.set("message", title);
         }

@@ -88,6 +88,8 @@ pub enum Problem {
         "the tiles of layer \"{layer}\" cannot be read ({cause}); open it in Tiled and save it again"
     )]
     LayerData { layer: String, cause: String },
+    #[error("{key} has the number `{found}`, which gives no place or size; correct it")]
+    BadNumber { key: String, found: String },
     #[error("it has no layer \"{name}\"; its layers are {layers}")]
     NoSuchLayer { name: String, layers: String },
     #[error("it has no level {name}; its levels are {levels}")]

@@ -2,6 +2,7 @@
 
 use super::error::Warnings;
 use super::{GridError, Problem, Reading};
+use crate::brushes::title;
 use crate::{Direction, Grid, PictureId, Spawn};
 use rustc_hash::FxHashSet;
 
@@ -103,6 +104,10 @@ pub fn finished(
     grid.set_spawn(chosen);
     if census.has_open_border && grid.outside.is_none() {
         warnings.add(0, "the border is open, so a wall is put round the grid");
+    }
+    if let (message, false) = title::message(&grid.name) {
+        let kept = message.len();
+        warnings.add(0, format!("the name is too long for a map's title, which has its first {kept} bytes; shorten it"));
     }
     Ok(Reading {
         grid,

@@ -1,5 +1,6 @@
 //! What a symbol stands for: clauses with commas between them.
 
+use super::escapes;
 use super::words::Words;
 use crate::read::GridError;
 use crate::read::gallery::Gallery;
@@ -45,6 +46,8 @@ pub struct Legend<'a, 'b> {
     pub gallery: Gallery<'a, 'b>,
     /// Where pictures are, with a `/` at its end unless it is empty.
     pub folder: String,
+    /// Whether a backslash in a name starts an escape.
+    pub has_escapes: bool,
 }
 
 /// `#rrggbb`.
@@ -71,6 +74,14 @@ fn light(words: &mut Words) -> Result<Light, GridError> {
 }
 
 impl Legend<'_, '_> {
+    /// The name of the level, an object or a key, from the text that `words` gave last.
+    pub fn name(&self, text: &str, words: &Words) -> Result<String, GridError> {
+        if !self.has_escapes {
+            return Ok(text.into());
+        }
+        escapes::unescaped(text).ok_or_else(|| words.unexpected(escapes::KNOWN))
+    }
+
     pub fn picture(&mut self, words: &mut Words) -> Result<PictureId, GridError> {
         let (name, line) = (words.need("a picture")?.text, words.line);
         let mut stock = PictureId::STOCK.into_iter();
@@ -131,7 +142,7 @@ impl Legend<'_, '_> {
         while let Some(option) = words.keyword() {
             match option.as_str() {
                 "slides" => door.slides = Some(words.direction()?),
-                "lock" => door.lock = Some(words.need("a key's name")?.text.into()),
+                "lock" => door.lock = Some(self.name(words.need("a key's name")?.text, words)?),
                 "frame" => door.frame = Some(self.picture(words)?),
                 _ => return Err(words.unexpected("one of a door's words: slides, lock and frame")),
             }
@@ -142,7 +153,7 @@ impl Legend<'_, '_> {
     fn object(&mut self, words: &mut Words, mut object: Object) -> Result<Object, GridError> {
         while let Some(option) = words.keyword() {
             match option.as_str() {
-                "name" => object.name = words.need("a name")?.text.into(),
+                "name" => object.name = self.name(words.need("a name")?.text, words)?,
                 "size" => {
                     let mut side = || words.number(1..=Object::MAX_SIZE, "a size from 1 to 256");
                     object.size = [side()?, side()?];

@@ -1,5 +1,6 @@
 //! Our own format, `.grid`: a drawing with a legend.
 
+pub(crate) mod escapes;
 pub(crate) mod legend;
 mod words;
 
@@ -26,7 +27,7 @@ const STOCK_LEGEND: [(&str, &str); 7] = [
 const MOST_SYMBOLS: usize = 1 << 20;
 
 const SETTINGS: &str = "a setting or a line of the legend; settings are name, pictures, sky, \
-    default, outside and lamps, and the legend has `SYMBOL = clauses`";
+    default, outside, lamps and escapes, and the legend has `SYMBOL = clauses`";
 
 type Line<'a> = (u32, &'a str);
 
@@ -105,8 +106,10 @@ fn parts(text: &str) -> Result<[Vec<Line<'_>>; 2], GridError> {
 
 /// Reads the lines that are not of the legend, and gives the default cell.
 fn settings(legend: &mut Legend, lines: &[Line]) -> Result<Cell, GridError> {
-    const KEYS: [&str; 6] = ["pictures", "default", "name", "sky", "outside", "lamps"];
-    let mut found: [Option<Words>; 6] = Default::default();
+    const KEYS: [&str; 7] = [
+        "escapes", "pictures", "default", "name", "sky", "outside", "lamps",
+    ];
+    let mut found: [Option<Words>; 7] = Default::default();
     for &(number, line) in lines.iter().filter(|(_, line)| symbol(line).is_none()) {
         let mut words = Words::new(number, line, 0);
         let key = words.keyword().unwrap_or_default();
@@ -134,17 +137,13 @@ fn settings(legend: &mut Legend, lines: &[Line]) -> Result<Cell, GridError> {
         match key {
             "pictures" => legend.folder = format!("{}/", words.need("a folder")?.text),
             "default" => default = bare_cell(legend.entry(words, default)?, words)?,
-            "name" => legend.grid.name = words.remainder().into(),
+            "escapes" => legend.has_escapes = words.switch()?,
+            "name" => legend.grid.name = legend.name(words.remainder(), words)?,
             "sky" => legend.grid.sky = Some(legend.picture(words)?),
             "outside" => {
                 legend.grid.outside = Some(bare_cell(legend.entry(words, default)?, words)?)
             }
-            _ => {
-                let word = words.need("on or off")?.text.to_ascii_lowercase();
-                let choice = ["off", "on"].iter().position(|own| *own == word);
-                legend.grid.fills_in_lamps =
-                    choice.ok_or_else(|| words.unexpected("on or off"))? == 1;
-            }
+            _ => legend.grid.fills_in_lamps = words.switch()?,
         }
         if words.word().is_some() {
             return Err(words.unexpected("expected here; put quotes round a name with spaces"));
@@ -219,6 +218,7 @@ pub fn text(file: &[u8], files: &mut Files) -> Result<Reading, GridError> {
         grid: Grid::new(widths.max().unwrap_or(0), rows.len())?,
         gallery: Gallery::new(files),
         folder: String::new(),
+        has_escapes: false,
     };
     let default = settings(&mut legend, &lines)?;
     let entries = entries(&mut legend, &lines, default, pitch)?;

@@ -1,5 +1,6 @@
 //! The words of one line.
 
+use super::escapes::is_quote;
 use crate::read::error::shown;
 use crate::read::{GridError, Problem};
 use crate::{Direction, Grid};
@@ -58,8 +59,6 @@ impl<'a> Words<'a> {
     pub fn word(&mut self) -> Option<Word<'a>> {
         self.skip_blanks();
         let (column, quote) = (self.column, self.rest.chars().next().filter(|&c| c != ',')?);
-        // Word processors curl quotes.
-        let is_quote = |c: char| matches!(c, '"' | '\u{201C}' | '\u{201D}');
         let text = if is_quote(quote) {
             self.cut(quote.len_utf8());
             let text = self.cut(self.rest.find(is_quote).unwrap_or(self.rest.len()));
@@ -129,6 +128,14 @@ impl<'a> Words<'a> {
         self.has_number().then(|| self.height()).transpose()
     }
 
+    pub fn switch(&mut self) -> Result<bool, GridError> {
+        match self.need("on or off")?.text.to_ascii_lowercase().as_str() {
+            "on" => Ok(true),
+            "off" => Ok(false),
+            _ => Err(self.unexpected("on or off")),
+        }
+    }
+
     pub fn direction(&mut self) -> Result<Direction, GridError> {
         const WHAT: &str = "one of north, east, south and west";
         Direction::named(self.need(WHAT)?.text).ok_or_else(|| self.unexpected(WHAT))
@@ -144,6 +151,13 @@ impl<'a> Words<'a> {
 
     /// All that is left, as it is.
     pub fn remainder(&mut self) -> &'a str {
-        self.cut(self.rest.len()).trim()
+        self.cut(self.rest.len() - self.rest.trim_start().len());
+        let (column, text) = (self.column, self.cut(self.rest.len()).trim_end());
+        self.last = Word {
+            text,
+            is_quoted: false,
+            column,
+        };
+        text
     }
 }

@@ -1,12 +1,14 @@
 //! Puts tiles and objects in the grid, as their roles say.
 
 use super::Role;
+use super::cover::{Area, Effort};
 use super::tiles::{Cutter, Tile, Traits};
 use crate::read::gallery::Gallery;
 use crate::read::text::legend::{colour, is_class};
 use crate::read::{Problem, settle};
 use crate::{CELL, Ceiling, Cell, Direction, Door, DoorKind, Grid, Light, Object};
 use crate::{Picture, PictureId, Spawn, ThinWall};
+use glam::{DVec2, I64Vec2};
 
 /// What a tile or an object does to the cell that it is in.
 #[derive(Clone)]
@@ -30,8 +32,11 @@ pub struct Builder<'a, 'b> {
     pub spawn: Option<Spawn>,
     /// They are hung once all walls stand.
     pub doors: Vec<([i32; 2], Stamp)>,
-    /// How many cells the rectangles of object layers have covered.
-    pub painted: usize,
+    /// The map's cells that the grid holds.
+    pub window: Area,
+    /// Pixels in a cell.
+    pub pitch: DVec2,
+    pub effort: Effort,
 }
 
 /// Tiled writes a colour's alpha first.
@@ -47,6 +52,10 @@ fn light(text: &str) -> Option<Light> {
 }
 
 impl Builder<'_, '_> {
+    pub fn warn(&mut self, message: impl Into<String>) {
+        self.gallery.warnings.add(0, message);
+    }
+
     pub fn stamp(
         &mut self,
         role: Role,
@@ -123,7 +132,9 @@ impl Builder<'_, '_> {
         })
     }
 
-    pub fn press(&mut self, at: [i32; 2], stamp: &Stamp) -> Result<(), Problem> {
+    /// `at` is one of the map's cells, within the window.
+    pub fn press(&mut self, at: I64Vec2, stamp: &Stamp) -> Result<(), Problem> {
+        let at: [i32; 2] = (at - self.window.first).as_ivec2().into();
         let Some(mut cell) = self.grid.cell(at).copied() else {
             return Ok(());
         };
@@ -175,9 +186,7 @@ impl Builder<'_, '_> {
                 });
             }
             Role::Spawn if self.spawn.is_some() => {
-                self.gallery
-                    .warnings
-                    .add(0, "there are several spawns, and the first is taken");
+                self.warn("there are several spawns, and the first is taken");
             }
             Role::Spawn => self.spawn = Some(Spawn::new(at, stamp.yaw.unwrap_or(90.0))),
             Role::Ignore => {}

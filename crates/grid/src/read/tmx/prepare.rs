@@ -14,6 +14,8 @@ use std::collections::BTreeMap;
 
 const DEEPEST: usize = 64;
 const MOST_ELEMENTS: usize = 1 << 21;
+/// The types of property that hold others.
+const NESTING: [&str; 2] = ["class", "list"];
 
 type Attributes = BTreeMap<String, String>;
 
@@ -24,6 +26,8 @@ pub struct Prepared {
     pub layers: Vec<Vec<Patch>>,
     /// For each of a map's tilesets.
     pub first_gids: Vec<u32>,
+    /// The path of each template, and how many objects name it.
+    pub templates: BTreeMap<String, usize>,
 }
 
 struct Preparer<'a> {
@@ -57,6 +61,28 @@ fn number<T: std::str::FromStr + Default>(
     })
 }
 
+/// Refuses the numbers that would put something nowhere.
+fn check_numbers(name: &[u8], own: &Attributes) -> Result<(), Problem> {
+    let keys: &[&str] = match name {
+        b"object" => &["x", "y", "width", "height", "rotation"],
+        b"layer" | b"objectgroup" | b"group" => &["offsetx", "offsety"],
+        b"polygon" | b"polyline" => &["points"],
+        b"map" => &["tilewidth", "tileheight"],
+        _ => &[],
+    };
+    for (key, text) in keys.iter().filter_map(|&key| own.get_key_value(key)) {
+        let is_sound = |n: f32| n.is_finite() && (n > 0.0 || name != b"map");
+        let mut words = text.split([',', ' ']);
+        if let Some(word) = words.find(|word| word.parse().is_ok_and(|n| !is_sound(n))) {
+            return Err(Problem::BadNumber {
+                key: key.clone(),
+                found: shown(word),
+            });
+        }
+    }
+    Ok(())
+}
+
 /// Fills in what old files lack, and drops what is of no use here and could do harm.
 fn mend(name: &[u8], own: &mut Attributes, is_map: bool) -> Result<(), Problem> {
     let mut fill = |pairs: &[(&str, &str)]| {
@@ -75,6 +101,14 @@ fn mend(name: &[u8], own: &mut Attributes, is_map: bool) -> Result<(), Problem> 
             return Err(Problem::NotOrthogonal(shown(kind)));
         }
         (b"tileset", _) => _ = own.insert("tilecount".into(), "0".into()),
+        // The crate lets a template's `type` win over an object's `class`, as Tiled 1.9 spells it.
+        (b"object", _) => {
+            if let Some(class) = own.remove("class") {
+                own.entry("type".into()).or_insert(class);
+            }
+        }
+        // Only that it is a text matters.
+        (b"text", _) => own.clear(),
         _ => {}
     }
     own.retain(|key, value| match key.as_str() {
@@ -82,14 +116,21 @@ fn mend(name: &[u8], own: &mut Attributes, is_map: bool) -> Result<(), Problem> 
         "trans" => value.is_ascii(),
         "template" => is_map,
         // Every property is read as text, whatever type its author gave it.
-        "type" if name == b"property" => ["class", "list"].contains(&value.as_str()),
+        "type" if name == b"property" => NESTING.contains(&value.as_str()),
         _ => true,
     });
     for key in ["source", "template"] {
         own.entry(key.into())
             .and_modify(|path| *path = path.replace('\\', "/"));
     }
-    Ok(())
+    if let Some(points) = own.get_mut("points") {
+        *points = points.split_whitespace().collect::<Vec<_>>().join(" ");
+    }
+    // The file's own line ends are plain by now, but not those that were escaped.
+    if let Some(value) = own.get_mut("value").filter(|value| value.contains('\r')) {
+        *value = value.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    check_numbers(name, own)
 }
 
 impl<'a> Preparer<'a> {
@@ -99,6 +140,20 @@ impl<'a> Preparer<'a> {
                 Err(Problem::CutShort("before its XML does"))
             }
             event => event.map_err(xml),
+        }
+    }
+
+    /// Reads to the end of an element, and gives its text.
+    fn text(&mut self) -> Result<String, Problem> {
+        let mut text = String::new();
+        loop {
+            match self.next()? {
+                Event::Text(part) => text += &part.unescape().map_err(xml)?,
+                Event::CData(part) => text += &String::from_utf8_lossy(&part),
+                Event::Start(inner) => _ = self.reader.read_to_end(inner.name()).map_err(xml)?,
+                Event::End(_) => return Ok(text),
+                _ => {}
+            }
         }
     }
 
@@ -206,7 +261,7 @@ impl<'a> Preparer<'a> {
                     self.layer = own.clone();
                     self.prepared.layers.push(Vec::new());
                 }
-                (b"data" | b"layer" | b"wangsets" | b"animation" | b"text", _) => {
+                (b"data" | b"layer" | b"wangsets" | b"animation", _) => {
                     self.reader.read_to_end(name).map_err(xml)?;
                     continue;
                 }
@@ -227,7 +282,19 @@ impl<'a> Preparer<'a> {
                     most: MOST_ELEMENTS,
                 });
             }
+            // A property of several lines has them as its text, in place of a value.
+            let is_text = name.as_ref() == b"property"
+                && !own.contains_key("value")
+                && !own
+                    .get("type")
+                    .is_some_and(|kind| NESTING.contains(&&**kind));
+            if is_text {
+                own.insert("value".into(), self.text()?);
+            }
             mend(name.as_ref(), &mut own, root == "map")?;
+            if let Some(template) = own.get("template") {
+                *self.prepared.templates.entry(template.clone()).or_default() += 1;
+            }
 
             let mut mended = element.clone();
             mended.clear_attributes();
@@ -236,14 +303,17 @@ impl<'a> Preparer<'a> {
                     .map(|(key, value)| (key.as_str(), value.as_str())),
             );
             // The crate would take the end tag of a tileset that is only named for that of the map.
-            let event =
-                if name.as_ref() == b"tileset" && own.contains_key("source") && !path.is_empty() {
-                    self.reader.read_to_end(name).map_err(xml)?;
-                    Event::Empty(mended)
-                } else {
-                    path.push(name.as_ref().into());
-                    Event::Start(mended)
-                };
+            let is_named =
+                name.as_ref() == b"tileset" && own.contains_key("source") && !path.is_empty();
+            if is_named {
+                self.reader.read_to_end(name).map_err(xml)?;
+            }
+            let event = if is_named || is_text {
+                Event::Empty(mended)
+            } else {
+                path.push(name.as_ref().into());
+                Event::Start(mended)
+            };
             writer.write_event(event).map_err(xml)?;
         }
         self.prepared.xml = writer.into_inner();

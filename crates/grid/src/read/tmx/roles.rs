@@ -59,6 +59,11 @@ impl Role {
         NAMES[self as usize].1[0]
     }
 
+    /// Whether a shape gives it to all of its cells, and is not one thing that stands at its middle.
+    pub(super) fn takes_cells(self) -> bool {
+        self as u8 <= Self::Thin as u8
+    }
+
     /// The role that a text names by any of its words, in the singular or the plural. Of several,
     /// the most special counts: `thin walls` are thin, and `floor objects` are objects.
     pub fn named_in(text: &str) -> Option<Self> {

@@ -37,7 +37,7 @@ impl<'a> Traits<'a> {
 
     pub fn is_set(&self, key: &str) -> bool {
         let is_no = |text: &str| {
-            ["false", "0", "no"]
+            ["false", "0", "no", "off"]
                 .iter()
                 .any(|no| no.eq_ignore_ascii_case(text))
         };
