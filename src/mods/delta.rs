@@ -1,13 +1,12 @@
-//! `farlands delta show`.
+//! `farlands delta show`, and the checks that every command makes of a `delta.lst`.
 
 use crate::arguments::Show;
-use crate::console::{self, Failure, located};
+use crate::console::{self, Failure, Warning, counted, located};
+use farlands_compile::Place;
 use farlands_goldsrc::limits::Target;
 use farlands_load::{find_delta, load_delta};
 use farlands_modkit::WorldRange;
-use farlands_modkit::delta::{
-    DeltaFile, Dialect, Field, Role, Table, received_in_message, received_in_sound,
-};
+use farlands_modkit::delta::{DeltaFile, Dialect, Fault, Field, Index, Role, Severity, Table};
 use std::path::Path;
 
 pub fn load(path: &Path) -> Result<DeltaFile, Failure> {
@@ -25,17 +24,48 @@ pub fn short_of(file: &DeltaFile, range: WorldRange) -> impl Iterator<Item = (&T
         .filter(move |(_, field)| !field.reaches(range))
 }
 
+fn dialect(target: Target) -> Dialect {
+    match target {
+        Target::Xash3d => Dialect::Xash3d,
+        Target::SvenCoop => Dialect::SvenCoop,
+        _ => Dialect::GoldSrc,
+    }
+}
+
+/// Gives a file's warnings for an engine, for the caller to show. If any fault stops that engine,
+/// it prints them all and fails.
+pub fn check(path: &Path, file: &DeltaFile, target: Target) -> Result<Vec<Warning>, Failure> {
+    let faults = file.faults(dialect(target));
+    let is_error = |fault: &Fault| fault.severity() == Severity::Error;
+    let warning = |fault: &Fault| {
+        let mut place = Place::default();
+        place.line = fault.line;
+        Warning {
+            file: path.into(),
+            place,
+            message: fault.to_string(),
+            leak: None,
+        }
+    };
+    let errors = faults.iter().filter(|fault| is_error(fault)).count();
+    if errors == 0 {
+        return Ok(faults.iter().map(warning).collect());
+    }
+    for fault in &faults {
+        warning(fault).show(is_error(fault));
+    }
+    let (errors, engine) = (counted(errors, "error"), target.name());
+    let message = format!("{errors} for --target {engine}, which cannot run with this file");
+    Err(Failure::input(located(path, 0, &message)))
+}
+
 pub fn show(arguments: &Show) -> Result<(), Failure> {
     let path = match &arguments.file {
         folder if folder.is_dir() => find_delta(folder)?,
         file => file.clone(),
     };
     let (file, range) = (load(&path)?, super::range(&arguments.reach)?);
-    let dialect = if arguments.target == Target::Xash3d {
-        Dialect::Xash3d
-    } else {
-        Dialect::GoldSrc
-    };
+    let dialect = dialect(arguments.target);
     let mut text = String::new();
     for table in file.tables() {
         let at = arguments.at.map(|at| format!("{at} arrives as"));
@@ -60,21 +90,47 @@ pub fn show(arguments: &Show) -> Result<(), Failure> {
         text += "\n";
     }
     if let Some(at) = arguments.at {
-        let (effect, sound) = (received_in_message(at), received_in_sound(at));
-        text += &format!(
-            "Whatever this file says, {at} arrives as {effect} in a TE_ effect or any other WRITE_COORD, and as {sound} in a sound.\n"
-        );
+        text += &match dialect.received_in_message_and_sound(at) {
+            Some([effect, sound]) => format!(
+                "Whatever this file says, {at} arrives as {effect} in a TE_ effect or any other WRITE_COORD, and as {sound} in a sound.\n"
+            ),
+            None => format!(
+                "These are GoldSrc's values. Sven Co-op's source is closed, so how {at} arrives in an effect or a sound is not known.\n"
+            ),
+        };
     }
-    let (name, count) = (path.display(), file.positions().count());
-    text += &match range.map(|range| (range, short_of(&file, range).count())) {
-        None => format!("{name}: {count} position fields."),
-        Some((range, 0)) => format!("{name}: all {count} position fields reach {range}."),
-        Some((range, short)) => format!(
-            "{name}: {short} of {count} position fields are short of {range}; `farlands delta widen` raises them."
-        ),
-    };
+    text += &located(&path, 0, &summary(&file, range, dialect));
     console::print(&text);
+    for warning in check(&path, &file, arguments.target)? {
+        warning.show(false);
+    }
     Ok(())
+}
+
+fn summary(file: &DeltaFile, range: Option<WorldRange>, dialect: Dialect) -> String {
+    let count = file.positions().count();
+    let missing = match file.missing_positions(dialect) {
+        0 => String::new(),
+        missing => format!(", but it lacks {missing} of the game's 24"),
+    };
+    match range.map(|range| (range, short_of(file, range).count())) {
+        None => format!("{count} position fields{missing}."),
+        Some((range, 0)) => format!("all {count} position fields reach {range}{missing}."),
+        Some((range, short)) => format!(
+            "{short} of {count} position fields are short of {range}{missing}; `farlands delta widen` raises them."
+        ),
+    }
+}
+
+/// How far a field counts, if it holds an index.
+fn index_reach(field: &Field) -> Option<String> {
+    let (index, last) = field.last_index()?;
+    let reach = format!("ends at {} {last}", index.noun());
+    Some(match index {
+        Index::Player if last < Index::LAST_PLAYER => format!("{reach} of {}", Index::LAST_PLAYER),
+        Index::Parent => format!("for an attached sprite, {reach}"),
+        _ => reach,
+    })
 }
 
 fn row(field: &Field, range: Option<WorldRange>, at: Option<f32>, dialect: Dialect) -> [String; 6] {
@@ -101,6 +157,6 @@ fn row(field: &Field, range: Option<WorldRange>, at: Option<f32>, dialect: Diale
         step.unwrap_or_default(),
         ends.unwrap_or_else(|| "text".into()),
         received.map(|value| value.to_string()).unwrap_or_default(),
-        mark.into(),
+        index_reach(field).unwrap_or_else(|| mark.into()),
     ]
 }

@@ -1,5 +1,6 @@
 //! One field, and what becomes of a value that is sent in it.
 
+use super::Index;
 use crate::WorldRange;
 use std::ops::Range;
 
@@ -23,6 +24,9 @@ pub struct Field {
     pub post_multiplier: f64,
     /// What it holds.
     pub role: Role,
+    pub(super) index: Option<Index>,
+    /// Its macro and its flags, where they are not in capitals.
+    pub(super) miscased: Vec<String>,
     pub(super) bits_span: Range<usize>,
 }
 
@@ -62,6 +66,23 @@ pub enum Dialect {
     GoldSrc,
     /// Two's complement, which has one more negative value; angles from -180 to 180.
     Xash3d,
+    /// Its source is closed. Its fields are taken to be encoded as GoldSrc's are.
+    SvenCoop,
+}
+
+impl Dialect {
+    /// What a client gets for a `WRITE_COORD` and for the place of a sound, which no `delta.lst`
+    /// changes; `None` where that is not known.
+    ///
+    /// Xash3D sends a sound's place as any other, unless the mod asks for large coordinates.
+    pub fn received_in_message_and_sound(self, coordinate: f32) -> Option<[f32; 2]> {
+        let in_message = received_in_message(coordinate);
+        match self {
+            Self::GoldSrc => Some([in_message, received_in_sound(coordinate)]),
+            Self::Xash3d => Some([in_message; 2]),
+            Self::SvenCoop => None,
+        }
+    }
 }
 
 /// A field's name without its index.
@@ -148,7 +169,7 @@ impl Field {
         };
         let (least, most) = match (self.is_signed, dialect) {
             (false, _) => (0.0, steps - 1.0),
-            (true, Dialect::GoldSrc) => (1.0 - steps / 2.0, steps / 2.0 - 1.0),
+            (true, Dialect::GoldSrc | Dialect::SvenCoop) => (1.0 - steps / 2.0, steps / 2.0 - 1.0),
             (true, Dialect::Xash3d) => (-steps / 2.0, steps / 2.0 - 1.0),
         };
         let value = sent.min(most).max(least) / self.multiplier * self.post_multiplier + 0.0;
@@ -165,7 +186,7 @@ pub fn received_in_message(coordinate: f32) -> f32 {
     f32::from((f64::from(coordinate) * 8.0) as i64 as i16) / 8.0
 }
 
-/// What a client gets for the place of a sound, to the unit: it stops at ±4095.
+/// What a GoldSrc client gets for the place of a sound, to the unit: it stops at ±4095.
 pub fn received_in_sound(coordinate: f32) -> f32 {
     coordinate.trunc().clamp(-4095.0, 4095.0) + 0.0
 }

@@ -9,10 +9,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod check;
+mod fault;
 mod field;
+mod index;
 mod read;
+mod schema;
 
+pub use fault::{Cause, Fault, Severity};
 pub use field::{Dialect, Field, Kind, Role, received_in_message, received_in_sound};
+pub use index::Index;
 
 use crate::WorldRange;
 use crate::text::{Text, shown, spliced};
@@ -33,8 +39,12 @@ pub struct DeltaFile {
 pub struct Table {
     /// Such as `entity_state_t`; safe to print.
     pub name: String,
+    /// The line of its name, from 1.
+    pub line: u32,
     /// Its fields.
     pub fields: Vec<Field>,
+    /// Whether it names a function of the game that switches fields on and off.
+    has_encoder: bool,
 }
 
 /// Why a `delta.lst` cannot be read or widened.

@@ -1,6 +1,6 @@
 //! The grammar of `delta.lst`.
 
-use super::{DeltaError, DeltaProblem, Field, Kind, MOST_BITS, Role, Table};
+use super::{DeltaError, DeltaProblem, Field, Index, Kind, MOST_BITS, Role, Table};
 use crate::text::{Text, ends_line, shown};
 use std::ops::Range;
 
@@ -22,6 +22,8 @@ struct Reader<'a> {
     /// The word that is looked at; empty at the end of the file.
     word: Range<usize>,
     line: u32,
+    /// The keywords of the field being read that are not in capitals.
+    miscased: Vec<String>,
 }
 
 pub fn tables(text: &Text) -> Result<Vec<Table>, DeltaError> {
@@ -29,6 +31,7 @@ pub fn tables(text: &Text) -> Result<Vec<Table>, DeltaError> {
         text: text.plain(),
         word: text.start..text.start,
         line: 1,
+        miscased: Vec::new(),
     };
     reader.advance();
     let mut tables = Vec::new();
@@ -93,6 +96,15 @@ impl Reader<'_> {
         is_there
     }
 
+    /// Accepts a word that Xash3D knows only in capitals.
+    fn keyword(&mut self, word: &str) -> bool {
+        let found = self.current();
+        if found != word.as_bytes() && found.eq_ignore_ascii_case(word.as_bytes()) {
+            self.miscased.push(shown(found));
+        }
+        self.accept(word)
+    }
+
     fn take<T>(
         &mut self,
         expected: &'static str,
@@ -128,8 +140,9 @@ impl Reader<'_> {
     }
 
     fn table(&mut self) -> Result<Table, DeltaError> {
-        let name = self.name("a struct's name")?;
-        if self.accept("gamedll") || self.accept("clientdll") {
+        let (line, name) = (self.line, self.name("a struct's name")?);
+        let has_encoder = self.accept("gamedll");
+        if has_encoder || self.accept("clientdll") {
             self.name("the name of the encoder")?;
         } else if !self.accept("none") {
             return Err(self.unexpected("`none`, `gamedll` or `clientdll`"));
@@ -140,12 +153,17 @@ impl Reader<'_> {
             fields.push(self.field(&name)?);
             self.accept(",");
         }
-        Ok(Table { name, fields })
+        Ok(Table {
+            name,
+            line,
+            fields,
+            has_encoder,
+        })
     }
 
     fn field(&mut self, table: &str) -> Result<Field, DeltaError> {
-        let has_post = self.accept("DEFINE_DELTA_POST");
-        if !has_post && !self.accept("DEFINE_DELTA") {
+        let has_post = self.keyword("DEFINE_DELTA_POST");
+        if !has_post && !self.keyword("DEFINE_DELTA") {
             return Err(self.unexpected("`DEFINE_DELTA` or `}`"));
         }
         self.mark("`(`")?;
@@ -163,7 +181,7 @@ impl Reader<'_> {
         let multiplier = self.multiplier()?;
         let post_multiplier = if has_post { self.multiplier()? } else { 1.0 };
         self.mark("`)`")?;
-        let role = Role::of(table, &name);
+        let (role, index) = (Role::of(table, &name), Index::of(table, &name));
         Ok(Field {
             name,
             line,
@@ -173,6 +191,8 @@ impl Reader<'_> {
             multiplier,
             post_multiplier,
             role,
+            index,
+            miscased: std::mem::take(&mut self.miscased),
             bits_span,
         })
     }
@@ -181,15 +201,11 @@ impl Reader<'_> {
         const EXPECTED: &str = "a type such as DT_FLOAT";
         let (mut kind, mut is_signed) = (None, false);
         loop {
-            if self.accept("DT_SIGNED") {
+            if self.keyword("DT_SIGNED") {
                 is_signed = true;
             } else {
-                let known = |word: &str| {
-                    KINDS
-                        .iter()
-                        .find(|(name, _)| name.eq_ignore_ascii_case(word))
-                };
-                kind = Some(self.take(EXPECTED, known)?.1);
+                let known = KINDS.iter().find(|(name, _)| self.keyword(name));
+                kind = Some(known.ok_or_else(|| self.unexpected(EXPECTED))?.1);
             }
             if !self.accept("|") {
                 return kind

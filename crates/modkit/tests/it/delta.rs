@@ -1,5 +1,7 @@
 use crate::{damaged, range, savings};
-use farlands_modkit::delta::{DeltaFile, Dialect, received_in_message, received_in_sound};
+use farlands_modkit::delta::{
+    Cause, DeltaFile, Dialect, Severity, received_in_message, received_in_sound,
+};
 
 /// A file of our own with the stock precisions, whose position fields have these bits.
 fn file([player, entity, shot, other, beam, event]: [u32; 6]) -> String {
@@ -144,6 +146,28 @@ fn a_client_receives_what_the_wire_can_hold() {
     assert_eq!(received(3, "scale", 300.0), [25.5; 2]);
     assert_eq!([4095.0, 5000.0].map(received_in_message), [4095.0, -3192.0]);
     assert_eq!([4000.0, -5000.0].map(received_in_sound), [4000.0, -4095.0]);
+}
+
+#[test]
+fn a_faults_severity_depends_on_the_engine() {
+    let file = read(&file(STOCK).replace("velocity[1]", "velocty[1]"));
+    let unknown = |dialect| {
+        let mut faults = file.faults(dialect).into_iter();
+        faults.find_map(|fault| match &fault.cause {
+            Cause::UnknownField { nearest, .. } => {
+                Some((fault.line, nearest.clone(), fault.severity()))
+            }
+            _ => None,
+        })
+    };
+    assert_eq!(
+        [Dialect::GoldSrc, Dialect::Xash3d, Dialect::SvenCoop].map(unknown),
+        [Severity::Error, Severity::Warning, Severity::Warning].map(|severity| Some((
+            8,
+            "velocity[1]".into(),
+            severity
+        )))
+    );
 }
 
 #[test]
