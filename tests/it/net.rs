@@ -1,9 +1,14 @@
 //! `serve` and `bots`, over UDP on this machine.
 
+#[path = "../../crates/net/tests/net/recording.rs"]
+mod recording;
+
 use crate::support::{Desk, FARLANDS, rooted};
 use farlands_net::{Client, ClientOptions, Pace, Status};
 use farlands_sim::Input;
 use farlands_workshop::Level;
+use recording::{Recording, assert_no_key_and_nonce_repeat, assert_the_password_unlocks_nothing};
+use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
 use std::net::UdpSocket;
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -61,6 +66,47 @@ impl Drop for Host {
     }
 }
 
+/// Runs `farlands bots` through a relay, and returns what passed on each connection.
+fn record_bots(desk: &Desk, host: &Host, flags: &str) -> Vec<Recording> {
+    let open = || {
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+        socket.set_nonblocking(true).unwrap();
+        socket
+    };
+    let (front, mut links, mut buffer) = (open(), HashMap::new(), [0; 2048]);
+    let line = format!(
+        "bots --connect {} --seconds 1 {flags}",
+        front.local_addr().unwrap()
+    );
+    std::thread::scope(|scope| {
+        let bots = scope.spawn(|| desk.run(&line).ok());
+        let mut is_over = false;
+        // One more round after the bots have ended, for their farewells.
+        while !is_over {
+            is_over = bots.is_finished();
+            while let Ok((length, bot)) = front.recv_from(&mut buffer) {
+                let (back, recording) = links
+                    .entry(bot)
+                    .or_insert_with(|| (open(), Recording::default()));
+                recording.to_server.push(buffer[..length].into());
+                _ = back.send_to(&buffer[..length], &host.address);
+            }
+            for (bot, (back, recording)) in &mut links {
+                while let Ok(length) = back.recv(&mut buffer) {
+                    recording.to_client.push(buffer[..length].into());
+                    _ = front.send_to(&buffer[..length], bot);
+                }
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        bots.join().unwrap();
+    });
+    links
+        .into_values()
+        .map(|(_, recording)| recording)
+        .collect()
+}
+
 fn play_until(client: &mut Client, is_done: impl Fn(&Status) -> bool) -> Status {
     let mut pace = Pace::default();
     for _ in 0..1800 {
@@ -111,6 +157,42 @@ fn bots_with_the_password_play_and_are_logged_and_others_are_told_why_not() {
 }
 
 #[test]
+fn no_key_and_nonce_repeat_among_bots_reconnects_and_restarts() {
+    let (desk, mut recordings) = (room(), Vec::new());
+    for _ in 0..2 {
+        let host = Host::start(&desk, "a.map", "--password sesame");
+        for _ in 0..2 {
+            recordings.extend(record_bots(&desk, &host, "--password sesame --count 3"));
+        }
+    }
+    assert_eq!(recordings.len(), 12);
+    assert_no_key_and_nonce_repeat(&recordings);
+}
+
+#[test]
+fn a_recorded_bot_and_the_password_open_nothing_and_confirm_no_guess() {
+    let desk = room();
+    for (flag, password) in [("--password sesame", Some("sesame")), ("", None)] {
+        let host = Host::start(&desk, "a.map", flag);
+        let recordings = record_bots(&desk, &host, &format!("{flag} --count 1"));
+        assert_the_password_unlocks_nothing(&recordings[0], password);
+    }
+}
+
+#[test]
+fn bots_say_that_a_server_of_the_first_protocol_needs_an_update() {
+    let old = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let line = format!("bots --connect {}", old.local_addr().unwrap());
+    std::thread::spawn(move || {
+        let (_, bot) = old.recv_from(&mut [0; 2048]).unwrap();
+        old.send_to(b"\xffFARLANDS\x01\0\x01", bot).unwrap();
+    });
+    Desk::new()
+        .run(&line)
+        .fails(1, &["speaks version 1", "update the server"]);
+}
+
+#[test]
 fn a_map_a_grid_and_a_universe_each_come_with_their_pixels() {
     let desk = room();
     desk.write(
@@ -150,7 +232,7 @@ fn junk_and_oversized_datagrams_leave_the_bots_playing() {
             for length in [0, 1, 17, 18, 160, 1078, 1400, 9000] {
                 let mut bytes: Vec<u8> = (0..length).map(|_| random.u8(..)).collect();
                 if length > 20 && random.bool() {
-                    bytes[..12].copy_from_slice(b"\xffFARLANDS\x01\0\x02");
+                    bytes[..12].copy_from_slice(b"\xffFARLANDS\x02\0\x02");
                 }
                 _ = socket.send_to(&bytes, &host.address);
             }

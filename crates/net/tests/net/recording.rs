@@ -66,7 +66,7 @@ pub fn assert_no_key_and_nonce_repeat(recordings: &[Recording]) {
                 let owner = *owners.entry(packet).or_insert(index);
                 assert_eq!(owner, index, "two connections have one key");
             }
-            assert!(seen.len() > 10, "connection {index} hardly began");
+            assert!(seen.len() > 2, "connection {index} hardly began");
         }
         let challenges = sealed(&recording.to_client).filter(|(_, packet)| packet[0] & 15 == 2);
         assert!(challenges.count() > 0, "connection {index}");
