@@ -3,7 +3,7 @@
 use crate::arguments::Compile;
 use crate::console::Failure;
 use crate::job::{Job, Task};
-use crate::{city, grid};
+use crate::{city, editor, grid};
 use farlands_load::city::is_city;
 use farlands_load::grid::is_grid;
 use std::path::{Path, PathBuf};
@@ -22,12 +22,12 @@ fn map(Compile { input, flags, .. }: &Compile) -> Result<(), Failure> {
         .output
         .clone()
         .unwrap_or_else(|| source.with_extension("bsp"));
-    let mut job = Job::new(source, output, flags);
-    let outcome = job.run(if flags.only_entities {
-        Task::Entities
-    } else {
-        Task::Compile
-    });
+    let guard = flags.replace.guard();
+    let mut job = Job::new(source, output, flags, &guard);
+    let outcome = job.run(Task::of(flags));
+    if outcome.is_ok() && !flags.only_entities {
+        editor::forget_steps(&job.source, &job.output, &guard);
+    }
     job.report(&outcome, true);
     outcome.map(drop)
 }

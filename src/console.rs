@@ -1,16 +1,19 @@
 //! Standard output and error: results, warnings, progress and failures.
 
-use farlands_compile::{Diagnostic, Event, Leak, Place, Problem, Stage};
-use farlands_load::{LoadError, Notice};
-use indicatif::{ProgressBar, ProgressStyle};
+use farlands_compile::{Leak, Place};
+use farlands_load::{LoadError, Notice, WriteFault};
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A file that gets a copy of all that is printed.
 static LOG: OnceLock<File> = OnceLock::new();
+static HAS_PRINTED: AtomicBool = AtomicBool::new(false);
+/// The first result that standard output did not take.
+static UNPRINTED: OnceLock<Failure> = OnceLock::new();
 
 /// A warning, and the file that it is about.
 pub struct Warning {
@@ -22,6 +25,18 @@ pub struct Warning {
 }
 
 impl Warning {
+    /// One about a line of a file, or with line 0 about all of it.
+    pub fn new(file: &Path, line: u32, message: String) -> Self {
+        let mut place = Place::default();
+        place.line = line;
+        Self {
+            file: file.into(),
+            place,
+            message,
+            leak: None,
+        }
+    }
+
     pub fn show(&self, strict: bool) {
         let label = if strict { "error" } else { "warning" };
         let message = match self.place.entity {
@@ -37,14 +52,7 @@ impl Warning {
 
 impl From<&Notice> for Warning {
     fn from(notice: &Notice) -> Self {
-        let mut place = Place::default();
-        place.line = notice.line;
-        Self {
-            file: notice.path.clone(),
-            place,
-            message: notice.message.clone(),
-            leak: None,
-        }
+        Self::new(&notice.path, notice.line, notice.message.clone())
     }
 }
 
@@ -56,10 +64,11 @@ pub fn warn_of(notices: &[Notice]) {
 }
 
 /// Why a command stopped.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Failure {
     pub message: String,
     status: u8,
+    is_shown: bool,
 }
 
 impl Failure {
@@ -68,19 +77,30 @@ impl Failure {
         Self {
             message: message.into(),
             status: 1,
+            is_shown: false,
         }
     }
 
     /// A fault in the command line.
     pub fn call(message: impl Into<String>) -> Self {
         Self {
-            message: message.into(),
             status: 2,
+            ..Self::input(message)
+        }
+    }
+
+    /// Marks it as one that the user has been told of.
+    pub fn shown(self) -> Self {
+        Self {
+            is_shown: true,
+            ..self
         }
     }
 
     pub fn show(self) -> ExitCode {
-        note(&format!("error: {}", self.message));
+        if !self.is_shown {
+            note(&format!("error: {}", self.message));
+        }
         ExitCode::from(self.status)
     }
 }
@@ -95,10 +115,43 @@ impl From<LoadError> for Failure {
     }
 }
 
-/// Prints a result. A reader that has gone, as `head` does, is no fault.
+impl From<clap::Error> for Failure {
+    /// On one line, without the usage.
+    fn from(error: clap::Error) -> Self {
+        let text = error.to_string();
+        let lines = text
+            .lines()
+            .take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
+        let words: Vec<&str> = lines.flat_map(str::split_whitespace).skip(1).collect();
+        Self::call(words.join(" "))
+    }
+}
+
+/// Prints a result. If that fails, so does the command, once its files are written.
 pub fn print(text: &str) {
-    _ = writeln!(io::stdout(), "{}", text.trim_end());
+    HAS_PRINTED.store(true, Ordering::Relaxed);
+    if let Err(failure) = writeln!(io::stdout(), "{}", text.trim_end()).or_else(unwritten) {
+        _ = UNPRINTED.set(failure);
+    }
     log(text);
+}
+
+pub fn has_printed() -> bool {
+    HAS_PRINTED.load(Ordering::Relaxed)
+}
+
+/// Fails if a result has been lost.
+pub fn check_printed() -> Result<(), Failure> {
+    UNPRINTED.get().cloned().map_or(Ok(()), Err)
+}
+
+/// What an error of standard output means. A reader that has gone, as `head` does, is no fault.
+pub fn unwritten(error: io::Error) -> Result<(), Failure> {
+    if error.kind() == io::ErrorKind::BrokenPipe {
+        return Ok(());
+    }
+    let cause = WriteFault::from(error);
+    Err(Failure::input(format!("standard output: {cause}")))
 }
 
 /// Prints a result that is a file's bytes, all of which must arrive.
@@ -107,12 +160,8 @@ pub fn write(bytes: &[u8]) -> Result<(), Failure> {
     // A Windows console takes only UTF-8; a pipe or a file gets the bytes as they are.
     let text = out.is_terminal().then(|| String::from_utf8_lossy(bytes));
     let bytes = text.as_ref().map_or(bytes, |text| text.as_bytes());
-    match out.write_all(bytes).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Failure::input(format!(
-            "cannot write the result ({error}); check where it goes"
-        ))),
-        _ => Ok(()),
-    }
+    let written = out.write_all(bytes).and_then(|()| out.flush());
+    written.or_else(unwritten)
 }
 
 /// Prints a line to standard error.
@@ -122,13 +171,10 @@ pub fn note(text: &str) {
 }
 
 /// From now on, also appends what is printed to a file.
-pub fn start_log(path: &Path) {
-    match File::options().create(true).append(true).open(path) {
+pub fn start_log(file: Result<File, LoadError>) {
+    match file {
         Ok(file) => _ = LOG.set(file),
-        Err(error) => note(&format!(
-            "note: {}: no log is kept ({error})",
-            path.display()
-        )),
+        Err(error) => note(&format!("note: no log is kept: {error}")),
     }
 }
 
@@ -154,80 +200,5 @@ pub fn located(file: &Path, line: u32, message: &impl std::fmt::Display) -> Stri
     match line {
         0 => format!("{}: {message}", file.display()),
         _ => format!("{}:{line}: {message}", file.display()),
-    }
-}
-
-/// Shows a compile's progress on a terminal, and prints and keeps its warnings.
-pub struct Watcher<'a> {
-    source: &'a Path,
-    strict: bool,
-    /// Whether warnings about geometry have been shown by an earlier step.
-    is_repeat: bool,
-    bar: ProgressBar,
-    stage: Mutex<Option<Stage>>,
-    warnings: Mutex<Vec<Warning>>,
-}
-
-impl<'a> Watcher<'a> {
-    pub fn new(source: &'a Path, strict: bool, is_repeat: bool) -> Self {
-        let style = ProgressStyle::with_template("{msg:>8} [{bar:40}] {percent:>3}% {elapsed}");
-        let style = style
-            .unwrap_or_else(|_| ProgressStyle::default_bar())
-            .progress_chars("=> ");
-        Self {
-            source,
-            strict,
-            bar: ProgressBar::new(1).with_style(style),
-            is_repeat,
-            stage: Mutex::default(),
-            warnings: Mutex::default(),
-        }
-    }
-
-    pub fn warn(&self, file: PathBuf, warning: Diagnostic) {
-        self.add(Warning {
-            file,
-            place: warning.place,
-            message: warning.problem.to_string(),
-            leak: match warning.problem {
-                Problem::AllowedLeak(leak) => Some(leak),
-                _ => None,
-            },
-        });
-    }
-
-    pub fn add(&self, warning: Warning) {
-        self.bar.suspend(|| warning.show(self.strict));
-        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
-        warnings.push(warning);
-    }
-
-    pub fn watch(&self, event: Event) {
-        let mut current = self.stage.lock().unwrap_or_else(PoisonError::into_inner);
-        match event {
-            Event::Warning(warning)
-                if !self.is_repeat || warning.problem == Problem::NoVisForLeak =>
-            {
-                self.warn(self.source.into(), warning);
-            }
-            Event::Progress { stage, done, total } if current.replace(stage) != Some(stage) => {
-                self.bar.update(|state| {
-                    state.set_len(total.max(1) as u64);
-                    state.set_pos(done as u64);
-                });
-                self.bar.set_message(stage.name());
-            }
-            Event::Progress { done, .. } => {
-                self.bar.set_position(self.bar.position().max(done as u64))
-            }
-            _ => {}
-        }
-    }
-
-    pub fn finish(self) -> Vec<Warning> {
-        self.bar.finish_and_clear();
-        self.warnings
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
     }
 }

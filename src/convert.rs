@@ -5,8 +5,7 @@ use crate::console::{self, Failure, located};
 use crate::{city, grid};
 use farlands_load::city::is_city;
 use farlands_load::grid::is_grid;
-use farlands_load::{Source, has_extension};
-use std::path::Path;
+use farlands_load::{Guard, Output, Source};
 
 pub fn run(arguments: &Convert) -> Result<(), Failure> {
     match &arguments.input {
@@ -21,20 +20,16 @@ pub fn run(arguments: &Convert) -> Result<(), Failure> {
 }
 
 /// Shows a generated map's warnings, writes it with its WAD, and says so.
-pub fn write_map(source: Source, output: &Path) -> Result<(), Failure> {
-    if !has_extension(output, &["map"]) {
-        let message = "brushes go in a .map; end the name with that";
-        return Err(Failure::call(located(output, 0, &message)));
-    }
+pub fn write_map(source: Source, output: &Output, guard: &Guard) -> Result<(), Failure> {
     console::warn_of(&source.notices);
     let entities = &source.map.entities;
     let brushes: usize = entities.iter().map(|entity| entity.brushes.len()).sum();
     let summary = format!(
         "{}: {brushes} brushes, {} entities",
-        output.display(),
+        output.path().display(),
         entities.len()
     );
-    let wad = source.save(output)?;
+    let wad = source.save(output, guard)?;
     let textures = wad.map(|wad| format!("; textures in {}", wad.display()));
     console::print(&(summary + &textures.unwrap_or_default()));
     Ok(())

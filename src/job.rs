@@ -1,17 +1,22 @@
 //! One run of the compiler, from files to files.
 
 use crate::arguments::Flags;
-use crate::console::{self, Failure, Warning, Watcher, located};
+use crate::console::{self, Failure, Warning, located};
 use crate::mods::needs::{self, ModDelta};
+use crate::report::inputs::Inputs;
 use crate::report::{json, text};
-use farlands_compile::{CompileError, Compiled, Event, Leak, ListedWad, Needs, Options, Place};
+use crate::watcher::Watcher;
+use farlands_compile::{CompileError, Compiled, Event, Leak, ListedWad, Needs, Options, Problem};
 use farlands_goldsrc::bsp::Bsp;
+use farlands_goldsrc::limits::Target;
 use farlands_goldsrc::map::{Map, MapEntity};
 use farlands_load::{
-    Source, find_wads, has_extension, load_bsp, load_map, load_texture_lights, save,
+    FileKind, Guard, LoadError, Output, Source, find_wads, load_bsp, load_map, load_texture_lights,
 };
 use std::path::{Path, PathBuf};
 use std::time::Instant;
+
+const LEAK_FILES: [&str; 2] = ["pts", "lin"];
 
 /// What a job does to the BSP.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,10 +31,22 @@ pub enum Task {
     Light,
 }
 
+impl Task {
+    /// What `compile` does with these flags.
+    pub fn of(flags: &Flags) -> Self {
+        if flags.only_entities {
+            Self::Entities
+        } else {
+            Self::Compile
+        }
+    }
+}
+
 pub struct Job<'a> {
     pub source: PathBuf,
     pub output: PathBuf,
     pub flags: &'a Flags,
+    guard: &'a Guard,
     /// The brushes of a source that is no `.map`.
     pub generated: Option<Source>,
     /// Whether to leave out the warnings about geometry, which the mapper has seen already.
@@ -37,60 +54,64 @@ pub struct Job<'a> {
     /// Whether its last failure was a leak or a limit, which other flags might cure.
     pub is_curable: bool,
     warnings: Vec<Warning>,
+    inputs: Inputs,
     delta: Option<ModDelta>,
+    leak_files: Option<[Output; 2]>,
     started: Instant,
 }
 
-/// Refuses to write over an input, or over anything named like a source file.
-pub fn check_output(output: &Path, input: &Path) -> Result<(), Failure> {
-    let is_input = output
-        .canonicalize()
-        .is_ok_and(|real| input.canonicalize().is_ok_and(|input| input == real));
-    if is_input || has_extension(output, &["map", "wad", "jmf", "rmf", "rad"]) {
-        return Err(Failure::call(located(
-            output,
-            0,
-            &"writing here would replace a source file; choose another name",
-        )));
-    }
-    Ok(())
-}
-
 impl<'a> Job<'a> {
-    pub fn new(source: PathBuf, output: PathBuf, flags: &'a Flags) -> Self {
+    pub fn new(source: PathBuf, output: PathBuf, flags: &'a Flags, guard: &'a Guard) -> Self {
         Self {
             source,
             output,
             flags,
+            guard,
             generated: None,
             is_repeat: false,
             is_curable: false,
             warnings: Vec::new(),
+            inputs: Inputs::default(),
             delta: None,
+            leak_files: None,
             started: Instant::now(),
         }
+    }
+
+    fn target(&self) -> Target {
+        self.flags.target.unwrap_or_default()
     }
 
     /// Prints the result, as the flags ask for it.
     pub fn report(&self, outcome: &Result<Compiled, Failure>, has_table: bool) {
         if self.flags.json {
             let result = outcome.as_ref().map_err(|failure| failure.message.as_str());
-            console::print(&json::compile(&self.output, result, &self.warnings));
+            console::print(&json::compile(
+                &self.output,
+                result,
+                &self.warnings,
+                &self.inputs,
+            ));
         } else if let Ok(compiled) = outcome {
             let table = if has_table {
                 text::compiled(compiled, self.flags)
-                    + &needs::text(&Needs::of(&compiled.bsp), self.delta.as_ref())
+                    + &needs::text(
+                        &Needs::of(&compiled.bsp),
+                        self.delta.as_ref(),
+                        self.target(),
+                    )
             } else {
                 String::new()
             };
             let (warnings, time) = (self.warnings.len(), self.started.elapsed());
-            console::print(&(table + &text::written(&self.output, &compiled.bsp, warnings, time)));
+            let written = text::written(&self.output, &compiled.bsp, warnings, time);
+            console::print(&(self.inputs.text(compiled) + &table + &written));
         }
     }
 
     /// Prints what the BSP holds, for a step that leaves it as it is.
     pub fn report_kept(&self, has_table: bool) -> Result<(), Failure> {
-        let (bsp, target) = (self.previous()?, self.flags.target.unwrap_or_default());
+        let (bsp, target) = (self.previous()?, self.target());
         console::print(&if self.flags.json {
             json::kept(&self.output, &bsp, target)
         } else {
@@ -100,8 +121,26 @@ impl<'a> Job<'a> {
     }
 
     pub fn run(&mut self, task: Task) -> Result<Compiled, Failure> {
+        self.guard.spare(&self.source);
+        let bsp = match task {
+            Task::Compile => self.guard.named(&self.output, FileKind::Bsp)?,
+            _ => self.guard.in_place(&self.output, FileKind::Bsp)?,
+        };
+        let wants_portals = self.flags.prt || self.flags.prt_format.is_some();
+        let portals = wants_portals.then(|| self.claim_trace("prt", FileKind::Portals));
+        let portals = portals.transpose()?;
+        // A leak fails the run unless it is allowed, and then its path is an output like the others.
+        if self.flags.allow_leaks {
+            self.leak_files = Some(self.claim_leak_files()?);
+        }
         let compiled = self.build(task)?;
-        self.save(&compiled)?;
+        bsp.save(&compiled.bsp.write().map_err(|error| {
+            let message = format!("the level does not fit a version 30 file ({error}); see what spends it with --budget");
+            Failure::input(located(&self.source, 0, &message))
+        })?)?;
+        if let (Some(output), Some(text)) = (portals, &compiled.portal_file) {
+            output.save(text.as_bytes())?;
+        }
         Ok(compiled)
     }
 
@@ -112,7 +151,6 @@ impl<'a> Job<'a> {
             Some(generated) => Some(generated.map.clone()),
             None => has_map.then(|| load_map(&self.source)).transpose()?,
         };
-        check_output(&self.output, &self.source)?;
         let mut options = self.flags.options(&self.source)?;
         self.delta = self
             .flags
@@ -120,17 +158,28 @@ impl<'a> Job<'a> {
             .as_deref()
             .map(ModDelta::load)
             .transpose()?;
-        let watcher = Watcher::new(&self.source, self.flags.strict, self.is_repeat);
+        let source = self.source.clone();
+        let mut watcher = Watcher::new(&source);
+        (watcher.is_strict, watcher.is_repeat) = (self.flags.strict, self.is_repeat);
+        watcher.folds = !self.flags.all_warnings;
+        if let Some(delta) = self.delta.as_ref().filter(|_| !self.is_repeat) {
+            let warnings = delta.check(self.target())?;
+            warnings
+                .into_iter()
+                .for_each(|warning| watcher.add(warning));
+        }
         for notice in self.generated.iter().flat_map(|source| &source.notices) {
             watcher.add(notice.into());
         }
+        let without_vis = (task == Task::Vis).then(|| self.previous()).transpose()?;
         if task == Task::Light || (task == Task::Compile && !options.no_light) {
             self.read_texture_lights(&mut options, &watcher)?;
         }
+        self.guard.recheck()?;
         let watch = |event: Event| watcher.watch(event);
         let result = match (task, &map) {
             (Task::Compile | Task::Vis, Some(map)) => {
-                farlands_compile::compile(map, &self.wads(map)?, &options, watch)
+                farlands_compile::compile(map, &self.wads(map, &watcher)?, &options, watch)
             }
             (Task::Entities, Some(map)) => {
                 farlands_compile::update_entities(self.previous()?, map, &options, watch)
@@ -139,7 +188,7 @@ impl<'a> Job<'a> {
                 let bsp = self.previous()?;
                 let world = bsp.entities.first().cloned().unwrap_or_default();
                 let stand_in = Map::new(vec![MapEntity::new(world, Vec::new())]);
-                let wads = self.wads(map.as_ref().unwrap_or(&stand_in))?;
+                let wads = self.wads(map.as_ref().unwrap_or(&stand_in), &watcher)?;
                 farlands_compile::relight(bsp, map.as_ref(), &wads, &options, watch)
             }
         };
@@ -153,8 +202,8 @@ impl<'a> Job<'a> {
             let message = "--strict makes every warning an error, so no BSP is written; mend what is listed above";
             return Err(Failure::input(located(&self.source, 0, &message)));
         }
-        if task == Task::Vis {
-            self.keep_other_lumps(&mut compiled);
+        if let Some(old) = without_vis {
+            self.keep_other_lumps(old, &mut compiled);
         }
         Ok(compiled)
     }
@@ -164,29 +213,10 @@ impl<'a> Job<'a> {
             return;
         };
         if let Some((line, message)) = delta.shortfall(&Needs::of(bsp)) {
-            let mut place = Place::default();
-            place.line = line;
-            let warning = Warning {
-                file: delta.path.clone(),
-                place,
-                message,
-                leak: None,
-            };
+            let warning = Warning::new(&delta.path, line, message);
             warning.show(self.flags.strict);
             self.warnings.push(warning);
         }
-    }
-
-    fn save(&self, compiled: &Compiled) -> Result<(), Failure> {
-        let file = compiled.bsp.write().map_err(|error| {
-            let message = format!("the level does not fit a version 30 file ({error}); see what spends it with --budget");
-            Failure::input(located(&self.source, 0, &message))
-        })?;
-        save(&self.output, &file)?;
-        if let Some(portals) = &compiled.portal_file {
-            save(&self.output.with_extension("prt"), portals.as_bytes())?;
-        }
-        Ok(())
     }
 
     fn previous(&self) -> Result<Bsp, Failure> {
@@ -197,60 +227,77 @@ impl<'a> Job<'a> {
         Ok(load_bsp(&self.output)?)
     }
 
-    fn wads(&self, map: &Map) -> Result<Vec<ListedWad>, Failure> {
+    fn wads(&mut self, map: &Map, watcher: &Watcher) -> Result<Vec<ListedWad>, Failure> {
         if let Some(generated) = &self.generated {
             return Ok(generated.wads.clone());
         }
-        let mut wads = find_wads(map, &self.source, &self.flags.wad_dir)?;
-        for listed in &mut wads {
-            listed.embedded |= self
-                .flags
-                .embed_wad
-                .iter()
-                .any(|part| listed.is_named_by(part));
+        let (mut wads, notices) = find_wads(map, &self.source, &self.flags.wad_dir)?;
+        self.guard.recheck()?;
+        self.inputs.set_wads(&wads);
+        let mut warnings: Vec<Warning> = notices.iter().map(Warning::from).collect();
+        for text in &self.flags.embed_wad {
+            let named = wads.iter_mut().filter(|wad| wad.is_named_by(text));
+            // A BSP that is lit without its map no longer lists the WADs that it has embedded.
+            if named.map(|wad| wad.embedded = true).count() == 0 && self.source.exists() {
+                let message = format!(
+                    "--embed-wad {text} matches no WAD of the \"wad\" key, so it embeds nothing; give a part of a listed WAD's path"
+                );
+                warnings.push(Warning::new(&self.source, 0, message));
+            }
+        }
+        if !self.is_repeat {
+            warnings
+                .into_iter()
+                .for_each(|warning| watcher.add(warning));
         }
         Ok(wads)
     }
 
-    fn read_texture_lights(&self, options: &mut Options, watcher: &Watcher) -> Result<(), Failure> {
+    fn read_texture_lights(
+        &mut self,
+        options: &mut Options,
+        watcher: &Watcher,
+    ) -> Result<(), Failure> {
         let program = std::env::current_exe().ok();
         let folder = program.as_deref().and_then(Path::parent);
-        let (lights, warnings) =
+        (options.light.texture_lights, self.inputs.rad_files) =
             load_texture_lights(&self.source, folder, &self.flags.light.lights)?;
-        options.light.texture_lights = lights;
-        warnings
-            .into_iter()
-            .for_each(|(file, warning)| watcher.warn(file, warning));
+        for file in &self.inputs.rad_files {
+            for warning in &file.warnings {
+                watcher.warn(file.path.clone(), warning.clone());
+            }
+        }
         Ok(())
     }
 
     /// Moves new vis into the BSP that is there, if that has the same leaves.
-    fn keep_other_lumps(&self, compiled: &mut Compiled) {
-        let Ok(mut old) = load_bsp(&self.output) else {
-            return;
-        };
+    fn keep_other_lumps(&self, mut old: Bsp, compiled: &mut Compiled) {
         let new = &compiled.bsp;
-        // A file cuts the boxes of nodes off at 16 bits.
+        // A file cuts the boxes of nodes off at 16 bits, and other clip hulls renumber the planes.
         let tree = |bsp: &Bsp| -> Vec<_> {
-            bsp.nodes
-                .iter()
-                .map(|node| (node.plane, node.children, node.faces.clone()))
+            let nodes = bsp.nodes.iter();
+            nodes
+                .map(|node| (bsp.planes[node.plane as usize], node.children))
                 .collect()
         };
-        if (tree(&old), &old.planes, old.leaves.len()) != (tree(new), &new.planes, new.leaves.len())
-        {
+        if (tree(&old), old.leaves.len()) != (tree(new), new.leaves.len()) {
             let message = "this has other geometry than its map, so it is built anew";
             return console::note(&format!("note: {}", located(&self.output, 0, &message)));
         }
-        old.leaves.clone_from(&new.leaves);
+        for (old, new) in old.leaves.iter_mut().zip(&new.leaves) {
+            old.visibility = new.visibility;
+        }
         old.visibility.clone_from(&new.visibility);
-        compiled.usage = old.usage(self.flags.target.unwrap_or_default());
+        compiled.usage = old.usage(self.target());
         compiled.bsp = old;
     }
 
     fn failure(&mut self, error: CompileError) -> Failure {
-        self.is_curable = matches!(error, CompileError::Leak(_) | CompileError::Limit(_));
-        let more = match &error {
+        self.is_curable = error.each().iter().all(|fault| match fault {
+            CompileError::Map(own) => matches!(own.problem, Problem::AlsoOutside(_)),
+            fault => matches!(fault, CompileError::Leak(_) | CompileError::Limit(_)),
+        });
+        let more = |fault: &CompileError| match fault {
             CompileError::Leak(leak) => format!(
                 "\n{}; --allow-leaks builds the map anyway",
                 self.save_leak(leak)
@@ -263,11 +310,18 @@ impl<'a> Job<'a> {
             }
             _ => String::new(),
         };
-        Failure::input(located(&self.source, error.line(), &error) + &more)
+        let more: String = error.each().iter().map(more).collect();
+        Failure::input(text::faults(&self.source, &error, !self.flags.all_warnings) + &more)
     }
 
-    fn leak_files(&self) -> [PathBuf; 2] {
-        ["pts", "lin"].map(|extension| self.output.with_extension(extension))
+    fn claim_trace(&self, extension: &str, kind: FileKind) -> Result<Output, LoadError> {
+        let path = self.output.with_extension(extension);
+        self.guard.unnamed(&path, kind, FileKind::is_compiler_trace)
+    }
+
+    fn claim_leak_files(&self) -> Result<[Output; 2], LoadError> {
+        let [points, lines] = LEAK_FILES.map(|end| self.claim_trace(end, FileKind::LeakPath));
+        Ok([points?, lines?])
     }
 
     fn update_leak_files(&self) {
@@ -278,23 +332,29 @@ impl<'a> Job<'a> {
         match leak {
             Some(leak) => console::note(&self.save_leak(leak)),
             None if self.is_repeat => {}
-            None => self
-                .leak_files()
-                .iter()
-                .for_each(|stale| _ = std::fs::remove_file(stale)),
+            None => {
+                for stale in LEAK_FILES.map(|end| self.output.with_extension(end)) {
+                    self.guard.remove_stale(&stale, FileKind::is_compiler_trace);
+                }
+            }
         }
     }
 
     /// Writes a leak's path for editors, and says where it is.
     fn save_leak(&self, leak: &Leak) -> String {
-        let [points, lines] = self.leak_files();
-        match save(&points, leak.point_file().as_bytes())
-            .and_then(|()| save(&lines, leak.line_file().as_bytes()))
-        {
-            Ok(()) => format!(
+        let claimed = self.leak_files.clone();
+        let saved = claimed
+            .map_or_else(|| self.claim_leak_files(), Ok)
+            .and_then(|[points, lines]| {
+                points.save(leak.point_file().as_bytes())?;
+                lines.save(leak.line_file().as_bytes())?;
+                Ok([points, lines])
+            });
+        match saved {
+            Ok([points, lines]) => format!(
                 "To see the path, load {} or {} in your editor",
-                points.display(),
-                lines.display()
+                points.path().display(),
+                lines.path().display()
             ),
             Err(error) => format!("The path is not saved: {error}"),
         }

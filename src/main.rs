@@ -15,24 +15,44 @@ mod play;
 mod report;
 mod simulate;
 mod trace;
+mod watcher;
 mod world;
 
 use arguments::{Arguments, Command, Delta};
 use clap::Parser;
 use console::Failure;
 use editor::Step;
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let mut words = std::env::args_os();
-    let outcome = match words
+    let step = words
         .next()
-        .and_then(|program| Step::of_program(program.as_ref()))
-    {
-        Some(step) => editor::run(step, &words.collect::<Vec<_>>()),
-        None => run(Arguments::parse().command),
+        .and_then(|program| Step::of_program(program.as_ref()));
+    let words: Vec<OsString> = words.collect();
+    let outcome = match step {
+        Some(step) => editor::run(step, &words),
+        None => Arguments::try_parse().map_or_else(answer, |arguments| run(arguments.command)),
     };
+    // A program that asked for JSON gets it however early the call fails.
+    if let Err(failure) = &outcome
+        && words.iter().any(|word| word == "--json")
+        && !console::has_printed()
+    {
+        console::print(&report::json::failure(&failure.message));
+    }
+    let outcome = console::check_printed().and(outcome);
     outcome.map_or_else(Failure::show, |()| ExitCode::SUCCESS)
+}
+
+/// Answers a command line that asks for help or the version, or is wrong.
+fn answer(error: clap::Error) -> Result<(), Failure> {
+    let printed = error.print();
+    if error.use_stderr() {
+        return Err(Failure::from(error).shown());
+    }
+    printed.or_else(console::unwritten)
 }
 
 fn run(command: Command) -> Result<(), Failure> {
@@ -56,7 +76,7 @@ fn run(command: Command) -> Result<(), Failure> {
         Command::Setup {
             folder,
             sdhlt_names,
-            force,
-        } => editor::set_up(&folder, sdhlt_names, force),
+            replace,
+        } => editor::set_up(&folder, sdhlt_names, &replace.guard()),
     }
 }

@@ -2,14 +2,12 @@
 
 use crate::arguments::Simulate;
 use crate::console::{self, Failure, counted, located};
-use crate::job::check_output;
 use crate::world;
 use farlands_goldsrc::printable;
-use farlands_load::{Draft, World, has_extension, load_save, load_script, save};
+use farlands_load::{Draft, FileKind, Guard, Output, World, is_same_file, load_save, load_script};
 use farlands_sim::{DVec3, Frame, MAP_UNIT, Motion, Plan, Position, Script, Sim, SimError, TICK};
 use std::borrow::Cow;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
 
 /// The report lists no more bodies than this.
 const MOST_LISTED: usize = 20;
@@ -17,16 +15,17 @@ const MOST_LISTED: usize = 20;
 pub fn run(arguments: &Simulate) -> Result<(), Failure> {
     let path = &arguments.input;
     let failure = |error: SimError| Failure::input(located(path, 0, &error));
+    let guard = arguments.replace.guard();
+    guard.spare(path);
+    let [trajectory, save] = claim_outputs(arguments, &guard)?;
     let World {
         mut sim,
         mut script,
-        files,
         ..
     } = world::open(
         path,
         &world::options(&arguments.run, &arguments.world, false),
     )?;
-    check_outputs(arguments, &files)?;
     if let Some(file) = &arguments.script {
         script = load_script(file, &sim)?;
     }
@@ -43,11 +42,9 @@ pub fn run(arguments: &Simulate) -> Result<(), Failure> {
         sim.add_player("player").map_err(failure)?;
     }
 
-    let mut trajectory = arguments
-        .trajectory
-        .as_deref()
-        .map(Draft::create)
-        .transpose()?;
+    guard.recheck()?;
+
+    let mut trajectory = trajectory.as_ref().map(Output::draft).transpose()?;
     let mut rows = String::from("tick,name,x,y,z\n");
     for done in 0..=arguments.ticks {
         if done > 0 {
@@ -64,8 +61,8 @@ pub fn run(arguments: &Simulate) -> Result<(), Failure> {
         }
     }
     trajectory.map(Draft::finish).transpose()?;
-    if let Some(file) = &arguments.save {
-        save(file, &sim.save())?;
+    if let Some(output) = save {
+        output.save(&sim.save())?;
     }
     console::print(&report(&sim));
     Ok(())
@@ -80,30 +77,15 @@ fn wants_player(sim: &Sim, script: &Script) -> bool {
         && ((!has_walker && has_room) || script.input("player", u64::MAX).is_some())
 }
 
-fn check_outputs(arguments: &Simulate, world_files: &[PathBuf]) -> Result<(), Failure> {
-    let refuse = |path: &Path, message: &str| Err(Failure::call(located(path, 0, &message)));
-    for output in arguments.trajectory.iter().chain(&arguments.save) {
-        world_files
-            .iter()
-            .chain(&arguments.script)
-            .try_for_each(|input| check_output(output, input))?;
-        if has_extension(output, &["toml", "bsp"]) {
-            return refuse(
-                output,
-                "writing here would replace a world; choose another name",
-            );
-        }
-    }
-    match &arguments.trajectory {
-        Some(file) if arguments.save.as_ref() == Some(file) => {
-            refuse(file, "the trajectory and the save need a file each")
-        }
-        Some(file) => arguments
-            .resume
-            .iter()
-            .try_for_each(|resumed| check_output(file, resumed)),
-        None => Ok(()),
-    }
+/// The trajectory and the save. A save that is resumed may be saved again, as the game goes on.
+fn claim_outputs(arguments: &Simulate, guard: &Guard) -> Result<[Option<Output>; 2], Failure> {
+    let trajectory = arguments.trajectory.as_ref();
+    let trajectory = trajectory.map(|path| guard.named(path, FileKind::Trajectory));
+    let save = arguments.save.as_ref().map(|path| match &arguments.resume {
+        Some(resumed) if is_same_file(path, resumed) => guard.in_place(path, FileKind::Save),
+        _ => guard.named(path, FileKind::Save),
+    });
+    Ok([trajectory.transpose()?, save.transpose()?])
 }
 
 fn add_rows(rows: &mut String, sim: &Sim) {

@@ -1,6 +1,6 @@
 //! `farlands trace`.
 
-use crate::console::{Failure, located};
+use crate::console::{Failure, located, unwritten};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::printable;
 use farlands_load::load_bsp;
@@ -28,8 +28,10 @@ pub fn run(path: &Path, model: usize) -> Result<(), Failure> {
     let mut line = Vec::new();
     for number in 1_u64.. {
         // A program that waits for each answer must get it before we wait for its next question.
-        if input.buffer().is_empty() && output.flush().is_err() {
-            break;
+        if input.buffer().is_empty()
+            && let Err(error) = output.flush()
+        {
+            return unwritten(error);
         }
         let fault = |cause: &str| Failure::input(format!("standard input:{number}: {cause}"));
         line.clear();
@@ -54,11 +56,11 @@ pub fn run(path: &Path, model: usize) -> Result<(), Failure> {
                 "found `{found}`; write `hull x0 y0 z0 x1 y1 z1`, with a hull from 0 to 3 and coordinates within {FURTHEST}"
             )));
         };
-        if writeln!(output, "{answer}").is_err() {
-            break;
+        if let Err(error) = writeln!(output, "{answer}") {
+            return unwritten(error);
         }
     }
-    Ok(())
+    output.flush().or_else(unwritten)
 }
 
 fn answer(bsp: &Bsp, model: usize, query: &str) -> Option<String> {

@@ -1,7 +1,8 @@
 //! Opens a world for the commands that run one.
 
 use crate::arguments::{RunFlags, WorldFlags};
-use crate::console::{self, Failure, Watcher};
+use crate::console::{self, Failure};
+use crate::watcher::Watcher;
 use farlands_load::{World, WorldOptions, load_world};
 use std::path::Path;
 
@@ -21,7 +22,8 @@ pub fn open(path: &Path, options: &WorldOptions) -> Result<World, Failure> {
     _ = rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads)
         .build_global();
-    let watcher = Watcher::new(path, false, true);
+    let mut watcher = Watcher::new(path);
+    watcher.is_repeat = true;
     let world = load_world(path, options, |event| watcher.watch(event));
     watcher.finish();
     let world = world?;

@@ -1,7 +1,7 @@
 //! The options of `compile`, which the editors' four programs take too.
 
 use super::light::LightFlags;
-use super::{one_of, within};
+use super::{Replace, one_of, within};
 use crate::console::{Failure, located};
 use clap::Args;
 use farlands_compile::{ClipType, Options, PortalFormat, VisQuality};
@@ -17,6 +17,8 @@ pub struct Flags {
     /// Where the BSP goes [default: beside the map]
     #[arg(short, long, value_name = "BSP")]
     pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub replace: Replace,
     /// Worker threads; the result is the same for any count [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=MOST_THREADS))]
     pub threads: Option<u16>,
@@ -38,6 +40,9 @@ pub struct Flags {
     /// Make every warning an error
     #[arg(long)]
     pub strict: bool,
+    /// Show every warning and error in full, however many are alike
+    #[arg(long)]
+    pub all_warnings: bool,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,

@@ -3,10 +3,12 @@
 mod flags;
 mod light;
 mod mods;
+mod replace;
 mod worlds;
 
 pub use flags::Flags;
 pub use mods::{Audit, Delta, Reach, Show, Widen};
+pub use replace::Replace;
 #[cfg(feature = "viewer")]
 pub use worlds::Depth;
 pub use worlds::{Convert, Play, Renderer, RunFlags, Simulate, WorldFlags, numbers};
@@ -75,9 +77,8 @@ pub enum Command {
         /// Name them sdHLCSG and so on
         #[arg(long)]
         sdhlt_names: bool,
-        /// Replace files of those names that Farlands did not write
-        #[arg(long)]
-        force: bool,
+        #[command(flatten)]
+        replace: Replace,
     },
 }
 
@@ -121,6 +122,8 @@ pub struct Inspect {
     /// Draw a grid or a city from above
     #[arg(long, value_name = "OUT.png")]
     pub plan: Option<PathBuf>,
+    #[command(flatten)]
+    pub replace: Replace,
     #[command(flatten)]
     pub world: WorldFlags,
 }

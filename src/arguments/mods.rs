@@ -1,6 +1,6 @@
 //! The options of `delta` and `audit`.
 
-use super::one_of;
+use super::{Replace, one_of};
 use clap::{ArgGroup, Args, Subcommand};
 use farlands_goldsrc::limits::Target;
 use farlands_modkit::WorldRange;
@@ -36,7 +36,7 @@ pub struct Show {
     /// Show what a client would receive for this value
     #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = super::within(-1e12, 1e12))]
     pub at: Option<f32>,
-    /// The engine whose protocol --at follows
+    /// The engine that must accept the file, and whose protocol --at follows
     #[arg(long, value_name = "ENGINE", default_value = "goldsrc", ignore_case = true, value_parser = one_of(Target::ALL, Target::name))]
     pub target: Target,
 }
@@ -57,6 +57,11 @@ pub struct Widen {
     /// Replace the file
     #[arg(long, conflicts_with = "output")]
     pub in_place: bool,
+    /// The engine that must accept the file
+    #[arg(long, value_name = "ENGINE", default_value = "goldsrc", ignore_case = true, value_parser = one_of(Target::ALL, Target::name))]
+    pub target: Target,
+    #[command(flatten)]
+    pub replace: Replace,
 }
 
 #[derive(Args)]
@@ -77,4 +82,6 @@ pub struct Audit {
     /// Also let shots and probes cross the whole world, which changes play
     #[arg(long, requires = "change")]
     pub trace_lengths: bool,
+    #[command(flatten)]
+    pub replace: Replace,
 }

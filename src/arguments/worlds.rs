@@ -1,6 +1,6 @@
 //! The options of the commands that take any kind of world.
 
-use super::within;
+use super::{Replace, within};
 use crate::city::CityFlags;
 use crate::grid::GridFlags;
 use clap::{Args, ValueEnum};
@@ -71,6 +71,8 @@ pub struct Simulate {
     #[arg(long, value_name = "FILE")]
     pub resume: Option<PathBuf>,
     #[command(flatten)]
+    pub replace: Replace,
+    #[command(flatten)]
     pub run: RunFlags,
     #[command(flatten)]
     pub world: WorldFlags,
@@ -84,6 +86,8 @@ pub struct Convert {
     /// The .map to write, with a .wad beside it; or, from a grid, a .grid
     #[arg(short, long, value_name = "OUT")]
     pub output: PathBuf,
+    #[command(flatten)]
+    pub replace: Replace,
     #[command(flatten)]
     pub world: WorldFlags,
 }
@@ -110,7 +114,7 @@ pub struct Play {
     #[arg(long, value_name = "ADDR", conflicts_with_all = ["input", "renderer", "screenshot", "ticks", "at", "eye", "look"])]
     pub connect: Option<String>,
     /// That server's password
-    #[arg(long, requires = "connect", conflicts_with = "input")]
+    #[arg(long, requires = "connect", conflicts_with = "input", value_parser = crate::net::password)]
     pub password: Option<String>,
     /// The name to join under
     #[arg(long, requires = "connect", conflicts_with = "input")]
@@ -121,6 +125,8 @@ pub struct Play {
     /// Write one picture and open no window
     #[arg(long, value_name = "OUT.png")]
     pub screenshot: Option<PathBuf>,
+    #[command(flatten)]
+    pub replace: Replace,
     /// Pixels of the window or the picture
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],

@@ -1,6 +1,6 @@
 //! `farlands compile` and `farlands convert`, of a city.
 
-use super::{JSON_VERSION, check_output, open};
+use super::{JSON_VERSION, open};
 use crate::arguments::{Compile, Convert, Flags};
 use crate::console::{self, Failure, Warning, counted, located};
 use crate::convert::write_map;
@@ -9,7 +9,7 @@ use clap::Args;
 use farlands_city::{Frame, Region};
 use farlands_compile::Compiled;
 use farlands_load::city::{LoadedCity, is_far_too_large};
-use farlands_load::{Source, has_extension};
+use farlands_load::{FileKind, Guard, Source, has_extension};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -22,9 +22,15 @@ pub struct Districts {
 }
 
 pub fn convert(arguments: &Convert) -> Result<(), Failure> {
+    let guard = arguments.replace.guard();
+    let output = guard.named(&arguments.output, FileKind::Map)?;
+    if !has_extension(output.path(), &["map"]) {
+        let message = "brushes go in a .map; end the name with that";
+        return Err(Failure::call(located(output.path(), 0, &message)));
+    }
     let loaded = open(&arguments.input, &arguments.world)?;
     let frame = loaded.frame(arguments.world.options().scale)?;
-    write_map(loaded.source(frame), &arguments.output)
+    write_map(loaded.source(frame), &output, &guard)
 }
 
 pub fn compile(arguments: &Compile) -> Result<(), Failure> {
@@ -45,7 +51,8 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
     match opened {
         Ok((loaded, frame)) if arguments.districts.split => split(loaded, frame, &output, flags),
         opened => {
-            let mut job = Job::new(input.clone(), output, flags);
+            let guard = flags.replace.guard();
+            let mut job = Job::new(input.clone(), output, flags, &guard);
             let outcome = opened.and_then(|(loaded, frame)| whole(&mut job, &loaded, frame));
             job.report(&outcome, true);
             outcome.map(drop)
@@ -53,14 +60,9 @@ pub fn compile(arguments: &Compile) -> Result<(), Failure> {
     }
 }
 
-fn run(job: &mut Job, loaded: &LoadedCity, source: Source) -> Result<Compiled, Failure> {
-    check_output(&job.output, loaded)?;
+fn run(job: &mut Job, source: Source) -> Result<Compiled, Failure> {
     job.generated = Some(source);
-    job.run(if job.flags.only_entities {
-        Task::Entities
-    } else {
-        Task::Compile
-    })
+    job.run(Task::of(job.flags))
 }
 
 /// The region as one BSP.
@@ -75,7 +77,7 @@ fn whole(job: &mut Job, loaded: &LoadedCity, frame: Frame) -> Result<Compiled, F
     if is_far_too_large(&source, job.flags.target.unwrap_or_default()) {
         return Err(Failure::input(refusal));
     }
-    run(job, loaded, source).map_err(|failure| match job.is_curable {
+    run(job, source).map_err(|failure| match job.is_curable {
         // The rest is advice on brushes and textures, which a city's user has no say in.
         true if !job.flags.budget => {
             let limit = failure.message.lines().next().unwrap_or_default();
@@ -87,14 +89,15 @@ fn whole(job: &mut Job, loaded: &LoadedCity, frame: Frame) -> Result<Compiled, F
 }
 
 /// Where districts go, but for the end of their names.
-fn stem(output: &Path, city: &Path) -> Result<PathBuf, Failure> {
+fn stem(output: &Path, city: &Path, guard: &Guard) -> Result<PathBuf, Failure> {
     if has_extension(output, &["bsp"]) && !output.is_dir() {
         return Ok(output.with_extension(""));
     }
-    std::fs::create_dir_all(output).map_err(|error| {
-        let message = format!("cannot make this folder ({error}); give -o a folder or a .bsp");
-        Failure::input(located(output, 0, &message))
-    })?;
+    if output.is_file() || (FileKind::named(output).is_some() && !output.is_dir()) {
+        // This says what the file is; one that it lets pass is still no folder.
+        guard.named(output, FileKind::Bsp)?;
+    }
+    guard.make_folder(output)?;
     Ok(output.join(city.file_stem().unwrap_or_default()))
 }
 
@@ -147,12 +150,17 @@ fn write_districts(
     written: &mut Vec<Value>,
 ) -> Result<(), Failure> {
     let options = flags.options(&loaded.path)?;
-    check_output(output, loaded)?;
-    let stem = stem(output, &loaded.path)?;
+    let guard = flags.replace.guard();
+    let stem = stem(output, &loaded.path, &guard)?;
     for district in loaded.districts(frame, &options) {
         let region = district.region();
-        let mut job = Job::new(loaded.path.clone(), district_path(&stem, region), flags);
-        let compiled = run(&mut job, loaded, loaded.source(district))?;
+        let mut job = Job::new(
+            loaded.path.clone(),
+            district_path(&stem, region),
+            flags,
+            &guard,
+        );
+        let compiled = run(&mut job, loaded.source(district))?;
         let corners = [region.first(), region.last()].concat();
         written.push(json!({ "file": job.output.display().to_string(), "region": corners }));
         if !flags.json {

@@ -1,12 +1,12 @@
 //! `farlands inspect`, of a city or a style.
 
-use super::{JSON_VERSION, check_output, missions, open};
+use super::{JSON_VERSION, missions, open};
 use crate::arguments::Inspect;
 use crate::console::{self, Failure, counted, located};
 use farlands_city::{Kind, Plan, Region, Shelf, Style, Volume};
 use farlands_goldsrc::printable;
 use farlands_load::city::{LoadedCity, is_city, is_missions, is_style, load_style, notices_of};
-use farlands_load::{Notice, has_extension, save_png};
+use farlands_load::{FileKind, Notice, has_extension};
 use serde_json::{Map, Value, json};
 use std::path::Path;
 
@@ -48,13 +48,13 @@ pub fn draw(arguments: &Inspect, loaded: &LoadedCity) -> Result<String, Failure>
     let Some(path) = &arguments.plan else {
         return Ok(String::new());
     };
-    check_output(path, loaded)?;
+    let output = arguments.replace.guard().named(path, FileKind::Png)?;
     if !has_extension(path, &["png"]) {
         let message = "a plan is a PNG; end the name with .png";
         return Err(Failure::call(located(path, 0, &message)));
     }
     let plan = Plan::draw(&loaded.city, &loaded.style, loaded.section(), loaded.region);
-    save_png(path, plan.size.map(|side| side as u32), &plan.pixels)?;
+    output.save_png(plan.size.map(|side| side as u32), &plan.pixels)?;
     let marks = Plan::LEGEND.iter().rev();
     let marks: Vec<_> = marks
         .map(|(_, what, _, colour)| format!("{what} {colour}"))

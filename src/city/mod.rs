@@ -76,12 +76,3 @@ fn open(path: &Path, flags: &WorldFlags) -> Result<LoadedCity, Failure> {
     }
     Ok(load_city(path, &flags.city.options())?)
 }
-
-/// Refuses to write over any of a city's files, or over anything named like one.
-fn check_output(output: &Path, loaded: &LoadedCity) -> Result<(), Failure> {
-    if describes(output) {
-        let message = "writing here would replace a city's file; choose another name";
-        return Err(Failure::call(located(output, 0, &message)));
-    }
-    (loaded.files()).try_for_each(|input| crate::job::check_output(output, input))
-}

@@ -12,8 +12,8 @@ use crate::arguments::Flags;
 use crate::console::{self, Failure, located};
 use crate::job::{Job, Task};
 use farlands_compile::Compiled;
-use farlands_load::has_extension;
-use record::{Outcome, Record};
+use farlands_load::{FileKind, Guard, checksum, has_extension, is_same_file};
+use record::{Outcome, Record, Subject};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use translate::Call;
@@ -85,6 +85,45 @@ impl Files {
         self.with("map").exists() || self.with("bsp").exists()
     }
 
+    /// As the paths among the options are spelled.
+    fn folder(&self) -> PathBuf {
+        let whole = std::path::absolute(&self.stem).unwrap_or_else(|_| self.stem.clone());
+        whole.parent().unwrap_or(&whole).into()
+    }
+
+    /// The BSP of the steps so far.
+    fn bsp(&self, record: &Record) -> PathBuf {
+        record.output().unwrap_or_else(|| self.with("bsp"))
+    }
+
+    /// As much of the record as still holds for the files that are there now.
+    fn record(&self) -> Result<Record, Failure> {
+        let path = self.with("steps");
+        let note =
+            |message: String| console::note(&format!("note: {}", located(&path, 0, &message)));
+        let mut record = Record::load(&path)?;
+        if let Some(output) = record.move_to(&self.folder()) {
+            note(format!(
+                "{} may be the BSP of a map in another folder, so it is left alone; give -o to write there",
+                output.display()
+            ));
+            record.put_off();
+        }
+        let [map, bsp] = [self.source(), self.bsp(&record)];
+        match record.changes(&path, [&map, &bsp]) {
+            [_, true] => {
+                note(format!(
+                    "{} has changed since the earlier steps, so their flags and results no longer count",
+                    bsp.display()
+                ));
+                record = Record::default();
+            }
+            [true, false] => record.put_off(),
+            [false, false] => {}
+        }
+        Ok(record)
+    }
+
     fn source(&self) -> PathBuf {
         // An editor's own file is handed on, to be answered for what it is.
         let is_project = has_extension(&self.stem, &["jmf", "rmf"]) && !self.exist();
@@ -93,6 +132,15 @@ impl Files {
         } else {
             self.with("map")
         }
+    }
+}
+
+/// Removes the record of steps whose BSP a whole compile has replaced, even with the same bytes.
+pub fn forget_steps(map: &Path, bsp: &Path, guard: &Guard) {
+    let files = Files::new(map);
+    let path = files.with("steps");
+    if Record::load(&path).is_ok_and(|record| is_same_file(&files.bsp(&record), bsp)) {
+        guard.remove_stale(&path, Record::is_one);
     }
 }
 
@@ -106,8 +154,9 @@ pub fn run(step: Step, words: &[OsString]) -> Result<(), Failure> {
             .map(drop)
             .map_err(Failure::from);
     }
+    let guard = Guard::new(call.has("--force"));
     if call.keeps_log {
-        console::start_log(&files.with("log"));
+        console::start_log(guard.log(&files.with("log")));
     }
     let typed: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
     let heading = format!(
@@ -120,20 +169,27 @@ pub fn run(step: Step, words: &[OsString]) -> Result<(), Failure> {
     call.notes
         .iter()
         .for_each(|note| console::note(&format!("note: {note}")));
-    let path = files.with("steps");
-    let own = translate::parse(&call.options).inspect_err(|failure| {
-        let mut record = Record::load(&path).unwrap_or_default();
-        record.set(step, Vec::new(), Outcome::failed(failure));
-        _ = record.save(&path);
-    })?;
-    let starts_anew = step == Step::Csg && !own.only_entities;
-    let mut record = if starts_anew {
-        Record::default()
-    } else {
-        Record::load(&path)?
+    let own = translate::parse(&call.options);
+    let output = guard.unnamed(&files.with("steps"), FileKind::Steps, Record::is_one)?;
+    let mut record = match step {
+        Step::Csg if !call.has("--only-entities") => Record::default(),
+        _ => files.record()?,
     };
-    if own.only_entities {
-        return update_entities(&files, &record, &call);
+    // The map is summed first, so that one that is saved during the step counts as edited.
+    let map = checksum(&files.source());
+    let save = |record: &Record| {
+        let (folder, bsp) = (files.folder(), checksum(&files.bsp(record)));
+        record.save(&output, &Subject { folder, map, bsp })
+    };
+    if let Err(failure) = &own {
+        record.set(step, call.options.clone(), Outcome::failed(failure));
+        save(&record)?;
+    }
+    if own?.only_entities {
+        update_entities(&files, &record, &call, &guard)?;
+        // The mapper has said that the geometry, vis and light are still the map's.
+        record.settle();
+        return save(&record);
     }
     if let Some((failed, cause)) = record.failure_before(step) {
         let message = format!(
@@ -150,8 +206,8 @@ pub fn run(step: Step, words: &[OsString]) -> Result<(), Failure> {
         call.options.clone(),
         Outcome::Failed("it was interrupted".into()),
     );
-    record.save(&path)?;
-    let outcome = perform(step, &files, &before, &call);
+    save(&record)?;
+    let outcome = perform(step, &files, &before, &call, &guard);
     record.set(
         step,
         call.options,
@@ -159,26 +215,36 @@ pub fn run(step: Step, words: &[OsString]) -> Result<(), Failure> {
             .as_ref()
             .map_or_else(Outcome::failed, Outcome::clone),
     );
-    record.save(&path)?;
+    save(&record)?;
     outcome.map(drop)
 }
 
-fn job<'a>(files: &Files, flags: &'a Flags) -> Job<'a> {
+fn job<'a>(files: &Files, flags: &'a Flags, guard: &'a Guard) -> Job<'a> {
     let output = flags.output.clone().unwrap_or_else(|| files.with("bsp"));
-    Job::new(files.source(), output, flags)
+    Job::new(files.source(), output, flags, guard)
 }
 
-/// The record stays as it is: the geometry, vis and light that it tells of are kept.
-fn update_entities(files: &Files, record: &Record, call: &Call) -> Result<(), Failure> {
+fn update_entities(
+    files: &Files,
+    record: &Record,
+    call: &Call,
+    guard: &Guard,
+) -> Result<(), Failure> {
     let flags =
         translate::parse(&[record.options_before(Step::Vis), call.options.clone()].concat())?;
-    let mut job = job(files, &flags);
+    let mut job = job(files, &flags, guard);
     let outcome = job.run(Task::Entities);
     job.report(&outcome, call.wants_table);
     outcome.map(drop)
 }
 
-fn perform(step: Step, files: &Files, record: &Record, call: &Call) -> Result<Outcome, Failure> {
+fn perform(
+    step: Step,
+    files: &Files,
+    record: &Record,
+    call: &Call,
+    guard: &Guard,
+) -> Result<Outcome, Failure> {
     let earlier = record.options_before(step);
     let mut flags = translate::parse(&[&earlier[..], &call.options].concat())?;
     let (before, own) = (
@@ -191,6 +257,8 @@ fn perform(step: Step, files: &Files, record: &Record, call: &Call) -> Result<Ou
         == Flags {
             threads: flags.threads,
             json: flags.json,
+            replace: flags.replace,
+            all_warnings: flags.all_warnings,
             ..before.clone()
         };
     let keeps_geometry = flags.of_geometry() == before.of_geometry();
@@ -202,8 +270,9 @@ fn perform(step: Step, files: &Files, record: &Record, call: &Call) -> Result<Ou
         step == Step::Rad && record.has(Step::Csg) && !record.has(Step::Vis) && keeps_vis;
     flags.no_vis |= step < Step::Vis || vis_was_left_out;
     flags.no_light |= step < Step::Rad;
-    let mut job = job(files, &flags);
-    let is_built = job.output.exists() && !record.is_put_off() && keeps_geometry;
+    let mut job = job(files, &flags, guard);
+    let is_recorded = record.is_empty() || is_same_file(&job.output, &files.bsp(record));
+    let is_built = job.output.exists() && is_recorded && !record.is_put_off() && keeps_geometry;
     let task = match step {
         Step::Csg => return first_step(job, call),
         Step::Bsp if is_built && changes_nothing && record.has_only(Step::Csg) => None,
@@ -251,7 +320,8 @@ fn first_step(mut job: Job, call: &Call) -> Result<Outcome, Failure> {
             strict: false,
             ..job.flags.clone()
         };
-        let mut stand_in = Job::new(job.source.clone(), job.output.clone(), &lenient);
+        let guard = Guard::new(false);
+        let mut stand_in = Job::new(job.source.clone(), job.output.clone(), &lenient, &guard);
         stand_in.is_repeat = true;
         _ = stand_in.run(Task::Compile);
     }

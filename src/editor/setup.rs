@@ -1,61 +1,92 @@
 //! `farlands setup`: the files that an editor needs, in one folder.
 
 use super::Step;
-use crate::console::{self, Failure, located};
+use crate::console::{self, Failure};
+use farlands_load::{FileKind, Guard, Output};
+use std::env;
 use std::path::Path;
-use std::{env, fs};
 
-const FGD: &[u8] = include_bytes!("../../editor/farlands.fgd");
-const TOOL_WAD: &[u8] = include_bytes!("../../editor/farlands.wad");
 /// Every build of this program holds these words, and so knows its own kind.
 const MARK: &[u8] = b"the Farlands compiler";
 
-pub fn set_up(folder: &Path, sdhlt_names: bool, force: bool) -> Result<(), Failure> {
-    let failed = |path: &Path, error: std::io::Error| {
-        Failure::input(located(
-            path,
-            0,
-            &format!("cannot set this up ({error}); check the path and its permissions"),
+/// A file that comes with the program.
+struct Shipped {
+    name: &'static str,
+    kind: FileKind,
+    bytes: &'static [u8],
+    /// The CRC-32 of each edition, by which one that nobody has edited is known.
+    editions: &'static [u32],
+}
+
+const SHIPPED: [Shipped; 2] = [
+    Shipped {
+        name: "farlands.fgd",
+        kind: FileKind::Fgd,
+        bytes: include_bytes!("../../editor/farlands.fgd"),
+        editions: &[0x914e6b37],
+    },
+    Shipped {
+        name: "farlands.wad",
+        kind: FileKind::Wad,
+        bytes: include_bytes!("../../editor/farlands.wad"),
+        editions: &[0x708f79bc],
+    },
+];
+
+pub fn set_up(folder: &Path, sdhlt_names: bool, guard: &Guard) -> Result<(), Failure> {
+    let own = env::current_exe().map_err(|error| {
+        Failure::input(format!(
+            "cannot find this program's own file ({error}); run it by its full path"
         ))
-    };
-    let own = env::current_exe().map_err(|error| failed(folder, error))?;
-    let program = fs::read(&own).map_err(|error| failed(&own, error))?;
-    let permissions = fs::metadata(&own)
-        .map_err(|error| failed(&own, error))?
-        .permissions();
-    let programs = Step::ALL.map(|step| {
+    })?;
+    guard.make_folder(folder)?;
+    let claim_program = |step: Step| {
         let name = if sdhlt_names {
             format!("sdHL{}", step.name().to_uppercase())
         } else {
             format!("hl{}", step.name())
         };
-        folder.join(name + env::consts::EXE_SUFFIX)
-    });
-    let is_foreign = |path: &&std::path::PathBuf| {
-        path.is_file()
-            && !fs::read(path).is_ok_and(|file| file.windows(MARK.len()).any(|bytes| bytes == MARK))
+        let is_ours = |file: &[u8]| file.windows(MARK.len()).any(|bytes| bytes == MARK);
+        guard.unnamed(
+            &folder.join(name + env::consts::EXE_SUFFIX),
+            FileKind::Program,
+            is_ours,
+        )
     };
-    if let Some(path) = programs.iter().find(is_foreign).filter(|_| !force) {
-        let message =
-            "another program has this name; choose another folder, or pass --force to replace it";
-        return Err(Failure::input(located(path, 0, &message)));
+    let claim_file = |file: &Shipped| {
+        let is_ours = |old: &[u8]| file.editions.contains(&crc32fast::hash(old));
+        guard.unnamed(&folder.join(file.name), file.kind, is_ours)
+    };
+    let programs: Vec<Output> = Step::ALL
+        .into_iter()
+        .map(claim_program)
+        .collect::<Result<_, _>>()?;
+    let files: Vec<Output> = SHIPPED.iter().map(claim_file).collect::<Result<_, _>>()?;
+    for output in &programs {
+        output.save_program(&own)?;
+        console::print(&output.path().display().to_string());
     }
-    fs::create_dir_all(folder).map_err(|error| failed(folder, error))?;
-    for path in &programs {
-        // Writing through a link would replace the program that it leads to.
-        if path.is_symlink() {
-            fs::remove_file(path).map_err(|error| failed(path, error))?;
-        }
-        farlands_load::save(path, &program)?;
-        fs::set_permissions(path, permissions.clone()).map_err(|error| failed(path, error))?;
-        console::print(&path.display().to_string());
-    }
-    for (name, bytes) in [("farlands.fgd", FGD), ("farlands.wad", TOOL_WAD)] {
-        farlands_load::save(&folder.join(name), bytes)?;
-        console::print(&folder.join(name).display().to_string());
+    for (file, output) in SHIPPED.iter().zip(&files) {
+        output.save(file.bytes)?;
+        console::print(&output.path().display().to_string());
     }
     console::print(
         "Give your editor the four programs as its CSG, BSP, VIS and RAD, and add the FGD and the WAD to its game configuration.",
     );
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_shipped_file_is_listed_among_its_editions() {
+        for file in super::SHIPPED {
+            let crc = crc32fast::hash(file.bytes);
+            assert!(
+                file.editions.contains(&crc),
+                "add {crc:#010x} for {}",
+                file.name
+            );
+        }
+    }
 }

@@ -94,7 +94,7 @@ const FLAGS: &[Row] = &[
 ];
 
 /// Options whose value is a path. The next step may run in another folder.
-const PATH_OPTIONS: [&str; 5] = ["--mod", "--wad-dir", "--hull-file", "--lights", "--output"];
+pub const PATH_OPTIONS: [&str; 5] = ["--mod", "--wad-dir", "--hull-file", "--lights", "--output"];
 
 /// What one of the four programs was asked.
 #[derive(Default)]
@@ -110,14 +110,7 @@ pub struct Call {
 pub fn parse(options: &[String]) -> Result<Flags, Failure> {
     Line::try_parse_from(options)
         .map(|line| line.flags)
-        .map_err(|error| {
-            let text = error.to_string();
-            let lines = text
-                .lines()
-                .take_while(|line| !line.starts_with("Usage") && !line.starts_with("For more"));
-            let words: Vec<&str> = lines.flat_map(str::split_whitespace).skip(1).collect();
-            Failure::call(words.join(" "))
-        })
+        .map_err(Failure::from)
 }
 
 impl Call {
@@ -212,6 +205,11 @@ impl Call {
             .map(|(flags, reason)| format!("{reason}: {}", flags.join(" ")))
             .collect();
         Ok(Some(call))
+    }
+
+    /// Whether it has one of our options that take no value.
+    pub fn has(&self, option: &str) -> bool {
+        self.options.iter().any(|own| own == option)
     }
 
     fn add(&mut self, option: &str, value: Option<String>) {

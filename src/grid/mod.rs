@@ -5,13 +5,13 @@ mod report;
 use crate::arguments::{Compile, Convert, Inspect, Play, WorldFlags, numbers};
 use crate::console::{self, Failure, counted, located};
 use crate::convert::write_map;
-use crate::job::{Job, Task, check_output};
+use crate::job::{Job, Task};
 use clap::Args;
 use farlands_goldsrc::limits::Target;
 use farlands_grid::read::Role;
 use farlands_grid::{Camera, Placement, Raycaster};
 use farlands_load::grid::{GridFile, GridOptions, is_grid, load_grid};
-use farlands_load::{LoadError, has_extension, save_png};
+use farlands_load::{FileKind, LoadError};
 use std::path::{Path, PathBuf};
 
 /// Map units from the floor to a standing player's eye.
@@ -62,20 +62,6 @@ fn placement(file: &GridFile, world: &WorldFlags) -> Placement {
     Placement::new(&file.grid, scale)
 }
 
-fn spare_inputs(file: &GridFile, output: &Path) -> Result<(), Failure> {
-    (file.check_output(output)).map_err(|error| Failure::call(error.to_string()))
-}
-
-/// Refuses to put a picture or a BSP where a source is.
-fn check_result(file: &GridFile, input: &Path, output: &Path) -> Result<(), Failure> {
-    if is_grid(output) {
-        let message = "this is named like a grid, which writing would replace; choose another name";
-        return Err(Failure::call(located(output, 0, &message)));
-    }
-    check_output(output, input)?;
-    spare_inputs(file, output)
-}
-
 pub fn inspect(arguments: &Inspect) -> Result<(), Failure> {
     let Inspect {
         file: path, world, ..
@@ -91,9 +77,9 @@ pub fn inspect(arguments: &Inspect) -> Result<(), Failure> {
     })?;
     console::warn_of(&file.notices);
     if let Some(plan) = &arguments.plan {
-        check_result(&file, path, plan)?;
+        let output = arguments.replace.guard().named(plan, FileKind::Png)?;
         let (size, pixels) = file.grid.plan();
-        save_png(plan, size, &pixels)?;
+        output.save_png(size, &pixels)?;
         console::note(&format!(
             "{}: the plan, {} x {} pixels",
             plan.display(),
@@ -119,16 +105,12 @@ pub fn compile(
     }: &Compile,
 ) -> Result<(), Failure> {
     let output = (flags.output.clone()).unwrap_or_else(|| input.with_extension("bsp"));
-    let mut job = Job::new(input.clone(), output, flags);
+    let guard = flags.replace.guard();
+    let mut job = Job::new(input.clone(), output, flags, &guard);
     let outcome = load(input, world).map_err(Failure::from).and_then(|file| {
-        check_result(&file, input, &job.output)?;
         let target = flags.target.unwrap_or_default();
         job.generated = Some(file.source(world.scale.map(f64::from), Some(target)));
-        job.run(if flags.only_entities {
-            Task::Entities
-        } else {
-            Task::Compile
-        })
+        job.run(Task::of(flags))
     });
     job.report(&outcome, true);
     outcome.map(drop)
@@ -139,28 +121,31 @@ pub fn convert(
         input,
         output,
         world,
-        ..
+        replace,
     }: &Convert,
 ) -> Result<(), Failure> {
-    if !has_extension(output, &["map", "grid"]) {
-        let message = "a grid becomes a .map or a .grid; end the name with one of those";
-        return Err(Failure::call(located(output, 0, &message)));
-    }
+    let (guard, named) = (replace.guard(), FileKind::named(output));
+    let kind = named
+        .filter(|&kind| kind == FileKind::Grid)
+        .unwrap_or(FileKind::Map);
     let file = load(input, world)?;
-    spare_inputs(&file, output)?;
-    if has_extension(output, &["map"]) {
-        spare_inputs(&file, &output.with_extension("wad"))?;
+    let output = guard.named(output, kind)?;
+    if named != Some(kind) {
+        let message = "a grid becomes a .map or a .grid; end the name with one of those";
+        return Err(Failure::call(located(output.path(), 0, &message)));
+    }
+    if kind == FileKind::Map {
         let source = file.source(world.scale.map(f64::from), Some(Target::default()));
-        return write_map(source, output);
+        return write_map(source, &output, &guard);
     }
     console::warn_of(&file.notices);
     let pictures = file
-        .save(output)?
+        .save(&output, &guard)?
         .map(|folder| format!("; pictures in {}", folder.display()));
     let [width, height] = file.grid.size();
     console::print(&format!(
         "{}: {width} x {height} cells, {}{}",
-        output.display(),
+        output.path().display(),
         counted(file.grid.objects().len(), "object"),
         pictures.unwrap_or_default()
     ));
@@ -177,7 +162,7 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
     let eye = arguments.eye.as_deref().map(numbers::<3>).transpose();
     let eye = eye.map_err(|cause| Failure::call(format!("--eye: {cause}")))?;
     let file = load(input, world)?;
-    check_result(&file, input, picture)?;
+    let output = arguments.replace.guard().named(picture, FileKind::Png)?;
     console::warn_of(&file.notices);
     let (raycaster, placement) = (Raycaster::new(&file.grid), placement(&file, world));
     let mut camera = Camera::at_spawn(&file.grid);
@@ -194,7 +179,7 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
     let mut frame = vec![[0; 4]; size[0] as usize * size[1] as usize];
     raycaster.draw(&camera, &[], size[0] as usize, &mut frame);
     let pixels: Vec<[u8; 3]> = frame.into_iter().map(|[r, g, b, _]| [r, g, b]).collect();
-    save_png(picture, *size, &pixels)?;
+    output.save_png(*size, &pixels)?;
     console::print(&format!(
         "{}: {} x {} pixels",
         picture.display(),

@@ -2,9 +2,9 @@
 
 use crate::arguments::Audit;
 use crate::console::{self, Failure, counted, located};
-use farlands_load::{load_sources, save};
+use farlands_load::{FileKind, load_sources};
 use farlands_modkit::WorldRange;
-use farlands_modkit::audit::{Finding, Kind, PatchOptions, audit};
+use farlands_modkit::audit::{Change, Finding, Kind, PatchOptions, audit};
 
 pub fn run(arguments: &Audit) -> Result<(), Failure> {
     let (folder, range) = (&arguments.folder, super::required_range(&arguments.reach)?);
@@ -19,10 +19,19 @@ pub fn run(arguments: &Audit) -> Result<(), Failure> {
     options.trace_lengths = arguments.trace_lengths;
     if arguments.in_place {
         let changes = audit.patch(&options);
-        for change in &changes {
+        let guard = arguments.replace.guard();
+        let claim = |change: &Change| {
             let path = folder.join(&change.path);
-            save(&path, &change.new)?;
-            console::print(&path.display().to_string());
+            if change.is_header() {
+                guard.unnamed_in_place(&path, FileKind::Code, |_| change.was_generated())
+            } else {
+                guard.in_place(&path, FileKind::Code)
+            }
+        };
+        let outputs: Vec<_> = changes.iter().map(claim).collect::<Result<_, _>>()?;
+        for (change, output) in changes.iter().zip(outputs) {
+            output.save(&change.new)?;
+            console::print(&output.path().display().to_string());
         }
         console::note(&format!(
             "Wrote {}; every world bound reaches {range}.",

@@ -2,7 +2,6 @@
 
 use crate::arguments::Show;
 use crate::console::{self, Failure, Warning, counted, located};
-use farlands_compile::Place;
 use farlands_goldsrc::limits::Target;
 use farlands_load::{find_delta, load_delta};
 use farlands_modkit::WorldRange;
@@ -37,16 +36,7 @@ fn dialect(target: Target) -> Dialect {
 pub fn check(path: &Path, file: &DeltaFile, target: Target) -> Result<Vec<Warning>, Failure> {
     let faults = file.faults(dialect(target));
     let is_error = |fault: &Fault| fault.severity() == Severity::Error;
-    let warning = |fault: &Fault| {
-        let mut place = Place::default();
-        place.line = fault.line;
-        Warning {
-            file: path.into(),
-            place,
-            message: fault.to_string(),
-            leak: None,
-        }
-    };
+    let warning = |fault: &Fault| Warning::new(path, fault.line, fault.to_string());
     let errors = faults.iter().filter(|fault| is_error(fault)).count();
     if errors == 0 {
         return Ok(faults.iter().map(warning).collect());

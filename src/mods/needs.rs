@@ -1,7 +1,8 @@
 //! What a level needs of its mod, as `compile` and `inspect` say it.
 
-use crate::console::Failure;
+use crate::console::{Failure, Warning};
 use farlands_compile::{Needs, Outlier, coordinates};
+use farlands_goldsrc::limits::Target;
 use farlands_load::{find_delta, load_delta};
 use farlands_modkit::WorldRange;
 use farlands_modkit::delta::DeltaFile;
@@ -43,6 +44,11 @@ impl ModDelta {
             file: load_delta(&path)?,
             path,
         })
+    }
+
+    /// Its warnings for an engine, unless it stops that engine.
+    pub fn check(&self, target: Target) -> Result<Vec<Warning>, Failure> {
+        super::delta::check(&self.path, &self.file, target)
     }
 
     /// An inherited file belongs to another game, so the mod gets a copy.
@@ -99,7 +105,7 @@ fn listed(outliers: &[Outlier]) -> String {
 }
 
 /// Nothing for a level that the stock game plays, unless a mod was named.
-pub fn text(needs: &Needs, delta: Option<&ModDelta>) -> String {
+pub fn text(needs: &Needs, delta: Option<&ModDelta>, target: Target) -> String {
     let range = range(needs);
     let enough = delta.filter(|delta| delta.shortfall(needs).is_none());
     let checked = enough
@@ -109,9 +115,18 @@ pub fn text(needs: &Needs, delta: Option<&ModDelta>) -> String {
         return checked;
     }
     let mut text = format!(
-        "The map reaches {} units from the origin, so it needs a mod with a range of {range}:\n",
+        "The map reaches {} units from the origin",
         needs.reach.ceil()
     );
+    if target == Target::SvenCoop {
+        // Its game is closed, and goes far beyond Half-Life's edge as it is.
+        text += &match delta {
+            Some(_) => format!(".\n{checked}"),
+            None => ". To check that Sven Co-op's delta.lst reaches as far, give its folder with --mod.\n".into(),
+        };
+        return text + &far_drawing(needs);
+    }
+    text += &format!(", so it needs a mod with a range of {range}:\n");
     if enough.is_none() {
         let plain = || {
             format!(
@@ -146,6 +161,11 @@ pub fn text(needs: &Needs, delta: Option<&ModDelta>) -> String {
             text += &format!("  {what}: {}\n{}", outliers.len(), listed(outliers));
         }
     }
+    text + &far_drawing(needs)
+}
+
+fn far_drawing(needs: &Needs) -> String {
+    let mut text = String::new();
     if needs.far_models > 0 {
         text += &format!(
             "  Far models, which draw the world beyond ±32767: {}\n",

@@ -1,31 +1,44 @@
 //! `farlands delta widen`.
 
-use super::delta::load;
+use super::delta::{check, load};
 use crate::arguments::Widen;
 use crate::console::{self, Failure, counted, located};
-use crate::job::check_output;
-use farlands_load::save;
+use farlands_goldsrc::limits::Target;
+use farlands_load::{FileKind, is_same_file};
 use farlands_modkit::WorldRange;
-use std::path::Path;
 
 /// With its sign, the most bits whose every step an `f32` holds.
 const FLOAT_BITS: u32 = 25;
 
 pub fn run(arguments: &Widen) -> Result<(), Failure> {
     let path = &arguments.file;
+    let guard = arguments.replace.guard();
+    if let Some(map) = &arguments.reach.range_of {
+        guard.spare(map);
+    }
+    let output = arguments
+        .output
+        .as_ref()
+        .or(arguments.in_place.then_some(path));
+    // Naming the file itself is another way to say --in-place.
+    let output = output.map(
+        |output| match is_same_file(output, path) || arguments.in_place {
+            true => guard.in_place(output, FileKind::Delta),
+            false => guard.named(output, FileKind::Delta),
+        },
+    );
+    let output = output.transpose()?;
     let (old, range) = (load(path)?, super::required_range(&arguments.reach)?);
+    for warning in check(path, &old, arguments.target)? {
+        warning.show(false);
+    }
     let new = old
         .widened(range, &arguments.also)
         .map_err(|error| Failure::input(located(path, error.line, &error)))?;
-    match (&arguments.output, arguments.in_place) {
-        (Some(output), _) => {
-            // Naming the file itself is another way to say --in-place.
-            check_output(output, Path::new(""))?;
-            save(output, new.bytes())?;
-        }
-        (None, true) if new.bytes() == old.bytes() => {}
-        (None, true) => save(path, new.bytes())?,
-        (None, false) => console::write(new.bytes())?,
+    match output {
+        Some(_) if arguments.in_place && new.bytes() == old.bytes() => {}
+        Some(output) => output.save(new.bytes())?,
+        None => console::write(new.bytes())?,
     }
     let (mut report, mut total, mut is_too_fine) = (String::new(), 0, false);
     for (old, new) in old.tables().iter().zip(new.tables()) {
@@ -58,7 +71,8 @@ pub fn run(arguments: &Widen) -> Result<(), Failure> {
     if is_too_fine {
         report += "Past 25 bits the game's floats cannot hold every step at the edge, so a lower multiplier would lose nothing there.\n";
     }
-    if range > WorldRange::STOCK {
+    // Sven Co-op has no source to audit.
+    if range > WorldRange::STOCK && arguments.target != Target::SvenCoop {
         report += &format!(
             "TE_ effects and sounds still end at ±4096. `farlands audit DIR --range {}` lists them, and the limits in the mod's source.",
             range.units()

@@ -95,6 +95,8 @@ pub fn serve(arguments: &Serve) -> Result<(), Failure> {
         counted(arguments.max_players.into(), "player"),
         HumanBytes(server.world_size() as u64)
     ));
+    // Whoever started it must learn where it listens. Later a full log is no reason to stop a game.
+    console::check_printed()?;
 
     let mut pace = Pace::default();
     while !IS_STOPPING.load(Ordering::Relaxed) {

@@ -1,5 +1,6 @@
 //! Reports for programs. Later versions may add fields, and keep these.
 
+use super::inputs::Inputs;
 use crate::console::Warning;
 use crate::mods::needs;
 use farlands_compile::{Budget, Compiled, Needs, Spender};
@@ -10,7 +11,12 @@ use std::path::Path;
 
 const VERSION: u32 = 1;
 
-pub fn compile(output: &Path, result: Result<&Compiled, &str>, warnings: &[Warning]) -> String {
+pub fn compile(
+    output: &Path,
+    result: Result<&Compiled, &str>,
+    warnings: &[Warning],
+    inputs: &Inputs,
+) -> String {
     let mut report = match result {
         Ok(compiled) => {
             let mut report = level(output, &compiled.bsp, &compiled.usage);
@@ -21,7 +27,13 @@ pub fn compile(output: &Path, result: Result<&Compiled, &str>, warnings: &[Warni
     };
     report["ok"] = result.is_ok().into();
     report["warnings"] = warnings.iter().map(warning).collect();
+    report["read"] = inputs.json(result.ok());
     format!("{report:#}")
+}
+
+/// For a call that fails before it has more to say.
+pub fn failure(message: &str) -> String {
+    compile(Path::new(""), Err(message), &[], &Inputs::default())
 }
 
 pub fn kept(file: &Path, bsp: &Bsp, target: Target) -> String {
@@ -61,6 +73,7 @@ fn warning(warning: &Warning) -> Value {
         "line": (place.line > 0).then_some(place.line),
         "entity": place.entity.as_ref().map(|(index, _)| index),
         "brush": place.brush,
+        "position": place.position.map(|point| point.to_array()),
         "message": warning.message,
     })
 }

@@ -1,9 +1,10 @@
 //! Reports for people.
 
 use crate::arguments::Flags;
-use crate::console::counted;
+use crate::console::{counted, located};
 use crate::mods::needs;
-use farlands_compile::{Budget, Compiled, Cure, Needs, coordinates};
+use crate::watcher::likewise;
+use farlands_compile::{Budget, CompileError, Compiled, Cure, Needs, coordinates};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::limits::{Resource, Target, Usage};
 use farlands_goldsrc::printable;
@@ -44,6 +45,44 @@ pub fn compiled(compiled: &Compiled, flags: &Flags) -> String {
         }
     }
     text
+}
+
+/// Every fault of a compile that failed, each on its line. The first line lacks its `error:`.
+pub fn faults(source: &Path, error: &CompileError, folds: bool) -> String {
+    /// Errors of one cause that are shown in full.
+    const MOST_SHOWN: usize = 20;
+    let mut causes: Vec<Vec<&CompileError>> = Vec::new();
+    for fault in error.each() {
+        let is_like = |cause: &&mut Vec<&CompileError>| match (cause[0], fault) {
+            (CompileError::Map(a), CompileError::Map(b)) => {
+                a.problem.likeness() == b.problem.likeness()
+            }
+            _ => false,
+        };
+        match causes.iter_mut().find(is_like) {
+            Some(cause) => cause.push(fault),
+            None => causes.push(vec![fault]),
+        }
+    }
+    let mut lines = Vec::new();
+    for cause in causes {
+        let (shown, held) =
+            cause.split_at(cause.len().min(if folds { MOST_SHOWN } else { usize::MAX }));
+        lines.extend(
+            shown
+                .iter()
+                .map(|fault| located(source, fault.line(), fault)),
+        );
+        if !held.is_empty() {
+            let more = likewise("the last", held.iter().map(|fault| fault.line()));
+            lines.push(located(
+                source,
+                0,
+                &format!("{more}; --all-warnings shows each"),
+            ));
+        }
+    }
+    lines.join("\nerror: ")
 }
 
 fn main_limits(target: Target, usage: &[Usage]) -> String {
@@ -119,7 +158,7 @@ pub fn inspection(file: &Path, bsp: &Bsp, target: Target) -> String {
         embedded.count(),
         bsp.textures.len()
     );
-    text + &limits(target, bsp.usage(target).iter()) + &needs::text(&Needs::of(bsp), None)
+    text + &limits(target, bsp.usage(target).iter()) + &needs::text(&Needs::of(bsp), None, target)
 }
 
 fn limits<'a>(target: Target, usage: impl Iterator<Item = &'a Usage>) -> String {

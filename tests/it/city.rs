@@ -249,7 +249,7 @@ fn no_input_is_written_over() {
         "inspect HARBOUR.CMP --plan STYLE009.G24",
         "inspect HARBOUR.CMP --style tiles.png --plan tiles.png",
     ] {
-        desk.run(line).fails(2, &["would replace"]);
+        desk.run(line).fails(1, &["would replace"]);
     }
     assert!(desk.read("tiles.png") == desk.read("STYLE009.G24"));
 }

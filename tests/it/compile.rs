@@ -168,10 +168,6 @@ fn a_wrong_call_exits_with_2_and_says_what_is_allowed() {
     }
     desk.run("compile a.map --clip-type round")
         .fails(2, &["smallest, normalized, simple, precise, legacy"]);
-    let source = desk.read("a.map");
-    desk.run("compile a.map -o ./a.map")
-        .fails(2, &["would replace a source file"]);
-    assert_eq!(desk.read("a.map"), source);
 }
 
 #[test]

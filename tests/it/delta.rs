@@ -16,7 +16,7 @@ fn block(head: &str, fields: &str) -> String {
 }
 
 /// The least that every engine runs with.
-fn sound_file() -> String {
+pub fn sound_file() -> String {
     [
         ("clientdata_t none", "origin[] iuser2:5 viewmodel:9 m_iId:5"),
         (

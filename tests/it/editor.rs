@@ -62,7 +62,7 @@ fn the_programs_that_setup_writes_give_the_bsp_that_compile_gives() {
     desk.run("setup tools").ok();
     desk.write(&format!("tools/hlvis{EXE_SUFFIX}"), "another compiler");
     desk.run("setup tools")
-        .fails(1, &["another program has this name"]);
+        .fails(1, &["hlvis", "did not write", "--force"]);
     desk.run("setup tools --force").ok();
 }
 

@@ -80,9 +80,9 @@ fn a_cub_finds_its_pictures_above_it_and_none_is_written_over() {
         [150..=200, 0, 0]
     ));
     desk.run(&format!("{shot} art/WALL.png"))
-        .fails(2, &["would replace"]);
+        .fails(1, &["would replace"]);
     desk.run("compile maps/a.CUB -o maps/a.CUB")
-        .fails(2, &["would replace"]);
+        .fails(1, &["would replace"]);
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn faults_and_wrong_calls_are_told_apart() {
     desk.run("inspect a.grid --layer a=lava")
         .fails(2, &["floor, ceiling, walls"]);
     desk.run("convert a.grid -o a.grid")
-        .fails(2, &["would replace"]);
+        .fails(1, &["would replace"]);
     desk.run("convert a.grid -o a.txt")
         .fails(2, &[".map or a .grid"]);
     desk.run("convert a.grid -o a.map --scale 64")

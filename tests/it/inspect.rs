@@ -25,7 +25,7 @@ fn each_target_has_its_own_limits() {
     };
     assert_eq!(
         ["", "--target svencoop", "--target xash3d"].map(pages),
-        [64, 1024, 256]
+        [64, 1024, 255]
     );
     let [of_bsp, of_map] =
         ["a.bsp", "a.map"].map(|file| desk.run(&format!("inspect {file}")).ok().out);

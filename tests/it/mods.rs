@@ -1,5 +1,6 @@
 //! From a stock mod to a huge map: `compile`, `delta` and `audit` together.
 
+use crate::delta::sound_file;
 use crate::support::*;
 use farlands_workshop::Level;
 use farlands_workshop::brushes::shell;
@@ -14,11 +15,6 @@ fn far_room() -> Desk {
         .point("light", [50_100, 100, 128], &[("_light", "200")])
         .point("weapon_crowbar", [50_200, 100, 8], &[]);
     Desk::with(&level)
-}
-
-fn put(desk: &Desk, path: &str, bytes: impl AsRef<[u8]>) {
-    fs::create_dir_all(desk.path(path).parent().unwrap()).unwrap();
-    desk.write(path, bytes);
 }
 
 #[test]
@@ -61,13 +57,14 @@ fn the_four_programs_give_the_same_far_map() {
 #[test]
 fn a_mods_own_or_inherited_delta_is_checked() {
     let desk = far_room();
-    put(&desk, "hl/mine/liblist.gam", "game \"Mine\"\r\n");
+    desk.write("hl/mine/liblist.gam", "game \"Mine\"\r\n");
     desk.run("compile a.map --mod hl/mine")
         .fails(1, &["has a delta.lst"]);
-    put(&desk, "hl/Valve/DELTA.LST", DELTA);
+    let short = sound_file().replace(" 20, ", " 16, ");
+    desk.write("hl/Valve/DELTA.LST", &short);
     let run = desk
         .run("compile a.map --mod hl/mine --strict")
-        .fails(1, &["DELTA.LST:3: 1 of 1 position fields"]);
+        .fails(1, &["DELTA.LST:2: 24 of 24 position fields"]);
     let cure = run
         .err
         .split('`')
@@ -76,7 +73,7 @@ fn a_mods_own_or_inherited_delta_is_checked() {
         .strip_prefix("farlands ")
         .unwrap();
     desk.run(cure).ok();
-    assert_eq!(desk.read("hl/Valve/DELTA.LST"), DELTA.as_bytes());
+    assert_eq!(desk.read("hl/Valve/DELTA.LST"), short.as_bytes());
     assert!(
         desk.run("compile a.map --mod hl/mine --strict")
             .ok()
@@ -84,12 +81,12 @@ fn a_mods_own_or_inherited_delta_is_checked() {
             .contains("delta.lst reaches far enough")
     );
 
-    put(&desk, "hl/addon/liblist.gam", "fallback_dir \"mine\"\r\n");
+    desk.write("hl/addon/liblist.gam", "fallback_dir \"mine\"\r\n");
     assert!(
         desk.run("delta show hl/addon --range-of a.bsp")
             .ok()
             .out
-            .contains("all 1 position fields reach ±65536")
+            .contains("all 24 position fields reach ±65536")
     );
 }
 
@@ -139,7 +136,6 @@ fn widen_writes_where_it_is_told_and_nothing_after_a_fault() {
         "--range 0",
         "--range -5",
         "--range 8192 --range-of a.map",
-        "--range 8192 -o a.map",
     ] {
         desk.run(&format!("delta widen delta.lst {call}"))
             .fails(2, &[]);
@@ -149,9 +145,9 @@ fn widen_writes_where_it_is_told_and_nothing_after_a_fault() {
 #[test]
 fn audit_fails_until_the_bounds_are_raised() {
     let desk = Desk::new();
-    put(&desk, "src/dlls/THINK.CPP", CODE);
-    put(&desk, "src/dlls/broken.h", "class A {");
-    put(&desk, "src/.git/old.cpp", CODE);
+    desk.write("src/dlls/THINK.CPP", CODE);
+    desk.write("src/dlls/broken.h", "class A {");
+    desk.write("src/.git/old.cpp", CODE);
     let run = desk.run("audit src --range 32768").fails(
         1,
         &["dlls/broken.h:1:", "on 1 line;", "±32768 (65536 across)"],
@@ -189,7 +185,7 @@ fn git_applies_the_patch_as_in_place_would() {
         .into_iter()
         .flat_map(|folder| files.map(|file| (folder, file)))
     {
-        put(&desk, &format!("{folder}/{name}"), bytes);
+        desk.write(&format!("{folder}/{name}"), bytes);
     }
     let script =
         "git init -q git && cd git/sub && \"$0\" audit . --range 32768 --patch | git apply";
@@ -207,4 +203,40 @@ fn git_applies_the_patch_as_in_place_would() {
         );
     }
     desk.run("audit git/sub --range 32768").ok();
+}
+
+#[test]
+fn a_delta_that_the_engine_rejects_stops_compile_and_widen() {
+    let desk = far_room();
+    desk.write("mine/delta.lst", sound_file().replace("msec", "msce"));
+    for line in [
+        "compile a.map --mod mine",
+        "delta widen mine/delta.lst --range 65536 -o new.lst",
+    ] {
+        desk.run(line).fails(1, &["msce", "msec"]);
+    }
+    assert!(!desk.path("a.bsp").exists() && !desk.path("new.lst").exists());
+    desk.run("compile a.map --mod mine --target xash3d")
+        .fails(0, &["warning: mine", "msce"]);
+}
+
+#[test]
+fn sven_co_op_is_not_told_to_audit_a_source() {
+    let desk = far_room();
+    desk.write("delta.lst", sound_file());
+    for line in [
+        "compile a.map",
+        "inspect a.bsp",
+        "delta widen delta.lst --range 131072",
+    ] {
+        let advises_audit = |target: &str| {
+            let run = desk.run(&format!("{line} --target {target}")).ok();
+            (run.out + &run.err).contains("farlands audit")
+        };
+        assert_eq!(
+            ["goldsrc", "svencoop"].map(advises_audit),
+            [true, false],
+            "{line}"
+        );
+    }
 }

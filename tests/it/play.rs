@@ -12,7 +12,6 @@ fn a_wrong_call_is_refused() {
         "play a.map --size 0x5",
         "play a.map --in x",
         "play a.map --renderer raycast",
-        "play a.map --screenshot a.map",
     ] {
         desk.run(line).fails(2, &[]);
     }

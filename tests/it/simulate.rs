@@ -197,7 +197,7 @@ fn a_damaged_save_is_refused_and_no_input_is_written_over() {
         "--resume s --trajectory s",
     ] {
         desk.run(&format!("simulate a.map --ticks 5 {flags}"))
-            .fails(2, &[]);
+            .fails(1, &["--force"]);
     }
 }
 

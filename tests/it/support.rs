@@ -1,9 +1,10 @@
 use farlands_goldsrc::bsp::Bsp;
 use farlands_workshop::Level;
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 pub const FARLANDS: &str = env!("CARGO_BIN_EXE_farlands");
 
@@ -12,6 +13,18 @@ pub struct Run {
     pub status: i32,
     pub out: String,
     pub err: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let [out, err] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Self {
+            status: output.status.code().unwrap_or(-1),
+            out,
+            err,
+        }
+    }
 }
 
 impl Run {
@@ -64,7 +77,38 @@ impl Desk {
     }
 
     pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Replaces a text in a file.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = String::from_utf8(self.read(name)).unwrap();
+        assert!(text.contains(old), "{name} has no {old}");
+        self.write(name, text.replace(old, new));
+    }
+
+    /// Every file, hidden ones too, with its bytes.
+    pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let (mut files, mut todo) = (BTreeMap::new(), vec![self.path("")]);
+        while let Some(path) = todo.pop() {
+            match path.read_dir() {
+                Ok(entries) => todo.extend(entries.map(|entry| entry.unwrap().path())),
+                Err(_) => _ = files.insert(path.clone(), fs::read(path).unwrap()),
+            }
+        }
+        files.remove(&self.path("input.txt"));
+        files
+    }
+
+    /// A call of `farlands` here, with arguments that hold no spaces.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(FARLANDS);
+        command
+            .args(line.split_whitespace())
+            .current_dir(self.0.path());
+        command
     }
 
     pub fn bsp(&self, name: &str) -> Bsp {
@@ -78,11 +122,7 @@ impl Desk {
 
     /// Runs `farlands` on a map that it has a warning for, and kills it in the middle of its work.
     pub fn kill_when_it_warns(&self, line: &str) {
-        let mut command = Command::new(FARLANDS);
-        command
-            .args(line.split_whitespace())
-            .current_dir(self.0.path());
-        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = self.command(line).stderr(Stdio::piped()).spawn().unwrap();
         child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
         child.kill().unwrap();
         assert!(!child.wait().unwrap().success());
@@ -97,15 +137,13 @@ impl Desk {
             .current_dir(self.0.path())
             .stdin(input)
             .output();
-        let output = output.unwrap_or_else(|error| panic!("{}: {error}", program.display()));
-        let [out, err] = [output.stdout, output.stderr]
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Run {
-            status: output.status.code().unwrap_or(-1),
-            out,
-            err,
-        }
+        Run::from(output.unwrap_or_else(|error| panic!("{}: {error}", program.display())))
     }
+}
+
+/// A sealed room with a light, which compiles without a warning.
+pub fn lit_room() -> Level {
+    Level::room(256, 256).point("light", [0, 0, 200], &[("_light", "200")])
 }
 
 /// A path from the repository's root.

@@ -4,6 +4,7 @@ use crate::clip::Folded;
 use crate::draw::{self, Drawn};
 use crate::face_order;
 use crate::planes::PlaneTable;
+use crate::scene::SideId;
 use crate::textures::{Home, Textures};
 use crate::tree::Link;
 use farlands_goldsrc::Contents;
@@ -22,8 +23,10 @@ pub struct Assembly<'a> {
     texture_numbers: Vec<Option<u32>>,
     texinfo_numbers: FxHashMap<([[u32; 4]; 2], u32), u32>,
     vertex_numbers: FxHashMap<[u32; 3], u32>,
-    /// Of each of the BSP's textures.
-    pub homes: Vec<Home>,
+    /// For each of the BSP's textures, its index among those that were found.
+    pub used_textures: Vec<u32>,
+    /// Of each of the BSP's faces.
+    pub sides: Vec<SideId>,
 }
 
 fn leaf(contents: Contents, bounds: Bounds, marksurfaces: Range<u32>) -> Leaf {
@@ -56,7 +59,8 @@ impl<'a> Assembly<'a> {
             texture_numbers: vec![None; textures.found.len()],
             texinfo_numbers: FxHashMap::default(),
             vertex_numbers: FxHashMap::default(),
-            homes: Vec::new(),
+            used_textures: Vec::new(),
+            sides: Vec::new(),
         }
     }
 
@@ -206,6 +210,7 @@ impl<'a> Assembly<'a> {
         vertices: &[Vec3],
         open_edges: &mut FxHashMap<([u32; 2], Contents), i32>,
     ) {
+        self.sides.push(face.side);
         let first = self.bsp.surfedges.len() as u32;
         let corners: Vec<u32> = face
             .corners
@@ -237,8 +242,9 @@ impl<'a> Assembly<'a> {
 
     pub fn add_clipnodes(&mut self, folded: &Folded) {
         let (Folded { graph, heads }, order) = (folded, folded.order());
+        let spare = usize::from(folded.needs_spare(&order));
         let mut numbers = vec![0; graph.nodes.len()];
-        for (number, &node) in order.iter().enumerate().rev() {
+        for (number, &node) in order.iter().enumerate().skip(spare).rev() {
             numbers[node] = number as i32;
         }
         let renumbered = |link: i32| usize::try_from(link).map_or(link, |node| numbers[node]);
@@ -295,8 +301,8 @@ impl<'a> Assembly<'a> {
             let mut texture = found.texture.clone();
             texture.pixels.take_if(|_| found.home != Home::Embedded);
             self.bsp.textures.push(Some(texture));
-            self.homes.push(found.home);
-            self.homes.len() as u32 - 1
+            self.used_textures.push(index);
+            self.used_textures.len() as u32 - 1
         })
     }
 }

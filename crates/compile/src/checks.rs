@@ -2,7 +2,7 @@
 
 use crate::hull::Boundary;
 use crate::planes::PlaneTable;
-use crate::scene::Scene;
+use crate::scene::{Scene, SideId};
 use crate::{Diagnostic, HullSizes, Problem, classes};
 use farlands_goldsrc::bsp::{Bsp, TexInfo};
 use farlands_goldsrc::lightmap::LUXEL;
@@ -72,6 +72,15 @@ pub fn spawns(scene: &Scene, bsp: &Bsp, warn: &mut impl FnMut(Diagnostic)) {
                 Problem::StuckSpawn(spawn.origin),
             ));
         }
+    }
+}
+
+/// Warns of the sides whose texture axes had to be replaced, if they show.
+pub fn flat_axes(scene: &Scene, drawn: &[SideId], warn: &mut impl FnMut(Diagnostic)) {
+    let flat = drawn.iter().filter(|&&side| scene.side(side).had_flat_axes);
+    for &side in flat.collect::<BTreeSet<_>>() {
+        let problem = Problem::FlatAxes(printable(scene.side(side).texture));
+        warn(Diagnostic::new(scene.place_of(side), problem));
     }
 }
 

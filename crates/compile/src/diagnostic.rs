@@ -2,9 +2,9 @@
 
 use crate::{Leak, Overflow};
 use farlands_goldsrc::FormatError;
-
-use glam::DVec3;
+use glam::{DVec3, IVec3};
 use std::fmt;
+use std::mem::{Discriminant, discriminant};
 
 /// Where in the source something is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,7 +15,9 @@ pub struct Place {
     /// The entity's number from 0 in file order, as editors count, and its class.
     pub entity: Option<(usize, String)>,
     /// The brush's number from 0 within its entity.
-    pub brush: Option<usize>,
+    pub brush: Option<u32>,
+    /// The middle of that brush, in whole map units.
+    pub position: Option<IVec3>,
 }
 
 impl Place {
@@ -40,8 +42,11 @@ impl fmt::Display for Place {
         if let Some((index, class)) = &self.entity {
             write!(f, "entity {index} ({class})")?;
         }
-        self.brush
-            .map_or(Ok(()), |brush| write!(f, ", brush {brush}"))
+        if let Some(brush) = self.brush {
+            write!(f, ", brush {brush}")?;
+        }
+        let position = self.position.map(|point| coordinates(point.as_dvec3()));
+        position.map_or(Ok(()), |point| write!(f, " at {point}"))
     }
 }
 
@@ -115,7 +120,7 @@ pub enum Problem {
         "textures {0} and {1} give the brush different contents; use one kind on all its faces"
     )]
     MixedContents(String, String),
-    #[error("a {kind} brush is not allowed {place}; {cure}")]
+    #[error("this {kind} brush is not allowed {place}; {cure}")]
     MisplacedBrush {
         kind: &'static str,
         place: &'static str,
@@ -133,10 +138,57 @@ pub enum Problem {
         "the value of \"{0}\" has a double quote, which the engine cannot read; it is written as a single quote"
     )]
     QuoteInValue(String),
+    #[error("\"{key}\" has {length} bytes in its {part}, and the engine reads only {most}{}; shorten it", if *.is_fatal { " and then falls out of step" } else { "" })]
+    LongPair {
+        key: Box<str>,
+        part: &'static str,
+        length: usize,
+        most: usize,
+        is_fatal: bool,
+    },
+    #[error("\"{key}\" {fault}")]
+    BadPair { key: Box<str>, fault: &'static str },
+    #[error("\"{key}\" is set again below, so its \"{value}\" here is lost; delete one of them")]
+    RepeatedKey { key: Box<str>, value: Box<str> },
     #[error(
-        "\"{0}\" is too long for the engine, which reads keys to 255 bytes and values to 1023; shorten it"
+        "target \"{key}\" is named again, which the game allows only with a suffix, so it is written as \"{name}\" and fires both times; name it so, or delete one"
     )]
-    LongPair(String),
+    RepeatedTarget { key: Box<str>, name: Box<str> },
+    #[error(
+        "\"{key}\" is \"{value}\", with a decimal comma that the game does not read; it is written with a point, so change it in the map too"
+    )]
+    DecimalComma { key: Box<str>, value: Box<str> },
+    #[error("\"{key}\" holds a folder of this computer, which players do not have and should not see; {}", if .kept.is_empty() { "it is left out, so delete it".into() } else { format!("it is written as \"{kept}\", so change it to that") })]
+    PrivatePath { key: Box<str>, kept: Box<str> },
+    #[error(
+        "\"angle\" is {angle} and \"angles\" is \"{angles}\", and the game takes \"{winner}\", as in SDHLT's builds; delete one of them"
+    )]
+    TwoAngles {
+        angle: Box<str>,
+        angles: Box<str>,
+        winner: &'static str,
+    },
+    #[error("it has {0} keys, and Xash3D has room for 256; split it in two")]
+    ManyKeys(usize),
+    #[error("\"model\" is \"*{model}\", but the entity has no brushes, {}", match .owner { Some(owner) => format!("and that number is now the model of {owner}; if it should share that, name it with zhlt_usemodel"), None => "and the map has no such model, at which the game would stop; the key is left out, so give it brushes or delete it".into() })]
+    StaleModel {
+        model: usize,
+        owner: Option<Box<str>>,
+    },
+    #[error(
+        "it has no brush but its ORIGIN, BOUNDINGBOX or broken ones, so its model is empty; tie its brushes to it, or delete it"
+    )]
+    EmptyModel,
+    #[error(
+        "\"style\" is {style}, and this engine's light styles end at {last}; give it a style below 32, or a targetname to switch it by"
+    )]
+    NoSuchStyle { style: i32, last: usize },
+    #[error(
+        "texture {0} has an axis along the face's normal, so it would be smeared and could not be lit; it is laid along the world's axes, so align it to the face"
+    )]
+    FlatAxes(String),
+    #[error("the entity at {} is outside the map too; move it inside, or seal the space round it", coordinates(*.0))]
+    AlsoOutside(DVec3),
     #[error(
         "an info_hullshape may have one convex brush beside its ORIGIN brush; delete the others"
     )]
@@ -162,9 +214,30 @@ pub enum Problem {
     )]
     PlaceholderTexture(String),
     #[error(
-        "cannot find {wads}; {}", match .textures { 0 => "the map takes no texture from there, so delete that from the \"wad\" key".into(), count => format!("{count} textures stay as names for the game to find. To check or embed them, pass --wad-dir with the folder") }
+        "cannot find {wads}; {}", match .textures { 0 => "the map takes no texture from there, so delete that from the \"wad\" key".into(), _ => format!("the game is left to find {names} by name, and it stops if one of those WADs or names is not there. To check or embed them, pass --wad-dir with the folder") }
     )]
-    AbsentWads { wads: String, textures: usize },
+    AbsentWads {
+        wads: Box<str>,
+        textures: usize,
+        names: Box<str>,
+    },
+    #[error(
+        "cannot embed {names}, which no WAD that was found has, and {wads} cannot be found; correct the names, or pass --wad-dir with the folder"
+    )]
+    CannotEmbed { names: Box<str>, wads: Box<str> },
+    #[error("texture {name} is in {winner} and, with other pixels, in {loser}; {winner} wins{}; rename or delete one", if *.is_rescued { ", and its texture is embedded, as the game might take either" } else { " although it is listed later, as it is embedded" })]
+    TwoTextures {
+        name: Box<str>,
+        winner: Box<str>,
+        loser: Box<str>,
+        is_rescued: bool,
+    },
+    #[error(
+        "texture {name} is twice in {wad} with other pixels, and the game might take either, so the first is embedded; rename or delete one"
+    )]
+    TextureTwice { name: Box<str>, wad: Box<str> },
+    #[error("{fault}{}", likewise(*.others, "face", "faces"))]
+    FarLiquid { fault: &'static str, others: usize },
     #[error("{wad} is damaged ({error}); replace the file")]
     DamagedWad {
         wad: Box<str>,
@@ -188,13 +261,12 @@ pub enum Problem {
         "hull {hull} is left out, but this entity and {others} more move in it and will fall through the world; keep the hull or remove them"
     )]
     HullNeeded { hull: usize, others: usize },
-    #[error(
-        "{used} {what} are over the {safe} that are safe in this engine; if it misbehaves, see what spends them with --budget"
-    )]
+    #[error("{used} {what} are {} the {safe} that are safe in this engine; {advice}", if .used > .safe { "over" } else { "near" })]
     OverSafeLimit {
         what: &'static str,
         used: usize,
         safe: usize,
+        advice: &'static str,
     },
     #[error("a map that leaks has no inside, so vis is left out; seal it")]
     NoVisForLeak,
@@ -202,6 +274,8 @@ pub enum Problem {
         "nothing lights the map, so it is fullbright; add a light, a light_environment or a texture light"
     )]
     NoLight,
+    #[error("no sky face lets this sun in, so it lights nothing{}; give the ceiling the texture SKY on every side", if *.is_fullbright { " and the map is fullbright" } else { "" })]
+    SunWithoutSky { is_fullbright: bool },
     #[error("it has no \"_light\" key, so it gives no light; set one, such as `255 255 255 200`")]
     NoLightColour,
     #[error("the light is inside a wall, and lights nothing; move it into the open")]
@@ -267,6 +341,21 @@ pub enum Problem {
     },
 }
 
+impl Problem {
+    /// Equal for problems of one cause, which a report may fold into one line.
+    pub fn likeness(&self) -> (Discriminant<Self>, &str) {
+        let detail = match self {
+            Self::BadValue { key, .. } => key,
+            Self::BadTexture { fault, .. }
+            | Self::BadPair { fault, .. }
+            | Self::FarLiquid { fault, .. } => *fault,
+            Self::OverSafeLimit { what, .. } | Self::UnsupportedKey(what) => what,
+            _ => "",
+        };
+        (discriminant(self), detail)
+    }
+}
+
 /// Why a map cannot be compiled.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -283,6 +372,9 @@ pub enum CompileError {
     /// The system would not start the worker threads.
     #[error("cannot start the worker threads ({0}); ask for fewer")]
     Threads(String),
+    /// Two or more of the others, in the order in which they were found.
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+    Several(Vec<CompileError>),
 }
 
 impl CompileError {
@@ -291,7 +383,16 @@ impl CompileError {
         match self {
             Self::Map(diagnostic) => diagnostic.place.line,
             Self::Leak(leak) => leak.entity.line,
+            Self::Several(all) => all.first().map_or(0, Self::line),
             _ => 0,
+        }
+    }
+
+    /// Each fault by itself.
+    pub fn each(&self) -> &[Self] {
+        match self {
+            Self::Several(all) => all,
+            one => std::slice::from_ref(one),
         }
     }
 }

@@ -7,9 +7,9 @@ use crate::draw::{self, Drawn};
 use crate::hull::{Boundary, Unfilled};
 use crate::planes::PlaneTable;
 use crate::progress::{Progress, Report, Stage};
-use crate::scene::{Brush, Scene};
+use crate::scene::{Brush, Scene, SideId};
 use crate::solid::{self, Outline};
-use crate::textures::{self, ListedWad, Textures};
+use crate::textures::{ListedWad, Textures};
 use crate::tree::Purpose;
 use crate::vis::Clusters;
 use crate::{CompileError, Diagnostic, Options, Problem, checks};
@@ -45,6 +45,10 @@ pub struct Geometry {
     /// If they were asked for, and the world is sealed.
     pub clusters: Option<Clusters>,
     pub spreads: Spreads,
+    /// For each of the BSP's textures, its index among those that were found.
+    pub textures: Vec<u32>,
+    /// Of each of the BSP's faces.
+    pub sides: Vec<SideId>,
 }
 
 impl<'a> Inputs<'a> {
@@ -138,7 +142,7 @@ impl<'a> Inputs<'a> {
         assembly.add_clipnodes(&folded);
         let mut bsp = assembly.bsp;
         bsp.entities = self.scene.entities.clone();
-        match textures::wad_key(wads, &assembly.homes) {
+        match textures.wad_key(wads, &assembly.used_textures) {
             key if key.is_empty() => bsp.entities[0].remove("wad"),
             key => bsp.entities[0].set("wad", key),
         }
@@ -147,6 +151,8 @@ impl<'a> Inputs<'a> {
             clips,
             folded,
             spreads,
+            textures: assembly.used_textures,
+            sides: assembly.sides,
             clusters: clusters.into_inner().filter(|_| !leaks),
         })
     }
@@ -220,13 +226,21 @@ impl<'a> Inputs<'a> {
                 None => {}
             }
         }
-        match leaks.into_iter().next() {
-            Some(leak) if self.options.allow_leaks => report.warn(Diagnostic::new(
+        if let Some(mut leak) = leaks.into_iter().next() {
+            leak.blame(&self.scene);
+            let strays = std::mem::take(&mut leak.strays).into_iter();
+            let strays = strays.map(|(place, at)| Diagnostic::new(place, Problem::AlsoOutside(at)));
+            if !self.options.allow_leaks {
+                let all = [CompileError::Leak(leak)]
+                    .into_iter()
+                    .chain(strays.map(Into::into));
+                return Err(CompileError::Several(all.collect()));
+            }
+            report.warn(Diagnostic::new(
                 leak.entity.clone(),
                 Problem::AllowedLeak(leak),
-            )),
-            Some(leak) => return Err(CompileError::Leak(leak)),
-            None => {}
+            ));
+            strays.for_each(|stray| report.warn(stray));
         }
         if let Some(&hull) = unoccupied.first() {
             report.warn(Diagnostic::new(

@@ -60,7 +60,15 @@ impl<'a> Boundary<'a> {
         let mut structure = join(csg.cut(csg.faces(is_structure), is_structure));
         let (mut fill, mut unfilled) = (None, None);
         if model == 0 && !scene.rules.open && !csg.solids.is_empty() {
-            match Rooms::new(&csg, &structure, &space, planes).fill(&scene.occupants, hull) {
+            let sealing = |is_exact: bool| {
+                Rooms::new(&csg, &structure, &space, planes, is_exact).fill(&scene.occupants, hull)
+            };
+            // Tolerance takes the two faces of a knife's edge for one, and loses the wall between.
+            let sealing = match sealing(false) {
+                Sealing::Leaks(_) => sealing(true),
+                sealing => sealing,
+            };
+            match sealing {
                 Sealing::Sealed(sealed) => fill = Some(sealed),
                 Sealing::Leaks(leak) => unfilled = Some(Unfilled::Leaks(leak)),
                 Sealing::Unoccupied => unfilled = Some(Unfilled::Unoccupied),

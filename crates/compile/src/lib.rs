@@ -13,10 +13,12 @@ mod clip;
 mod csg;
 mod diagnostic;
 mod draw;
+mod engine;
 mod expand;
 mod face_order;
 mod far;
 mod fill;
+mod findings;
 mod geometry;
 mod hull;
 mod light;
@@ -41,12 +43,13 @@ pub use light::{LightOptions, LightQuality, TextureLights};
 pub use needs::{Needs, Outlier};
 pub use options::{ClipType, HullSizes, Options};
 pub use progress::{Event, Stage};
-pub use textures::ListedWad;
+pub use textures::{ListedWad, WadUse};
 pub use vis::{PortalFormat, VisQuality};
 
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::limits::Usage;
 use farlands_goldsrc::map::Map;
+use findings::Findings;
 use progress::Report;
 
 /// Bytes of address space for each worker. A tree is as deep as a convex room has walls.
@@ -64,6 +67,10 @@ pub struct Compiled {
     pub budget: Budget,
     /// The text of a `.prt`, if [`Options::portal_file`] asks for one.
     pub portal_file: Option<String>,
+    /// What each WAD gave, in the order of the list; empty if none was read.
+    pub wad_use: Vec<WadUse>,
+    /// How many faces give off light, if the level has been lit.
+    pub emitting_faces: Option<usize>,
 }
 
 /// Compiles a map, taking its textures from the WADs that its `wad` key lists.
@@ -73,8 +80,8 @@ pub fn compile(
     options: &Options,
     report: impl Fn(Event) + Sync,
 ) -> Result<Compiled, CompileError> {
-    on_threads(options, || {
-        pipeline::compile(map, wads, options, Report(&report))
+    on_threads(options, Report(&report), |findings| {
+        pipeline::compile(map, wads, options, Report(&report), findings)
     })
 }
 
@@ -89,7 +96,7 @@ pub fn relight(
     report: impl Fn(Event) + Sync,
 ) -> Result<Compiled, CompileError> {
     check(&bsp)?;
-    on_threads(options, || {
+    on_threads(options, Report(&report), |_| {
         pipeline::relight(bsp, map, wads, options, Report(&report))
     })
 }
@@ -102,8 +109,8 @@ pub fn update_entities(
     report: impl Fn(Event) + Sync,
 ) -> Result<Compiled, CompileError> {
     check(&bsp)?;
-    on_threads(options, || {
-        pipeline::update_entities(bsp, map, options, Report(&report))
+    on_threads(options, Report(&report), |findings| {
+        pipeline::update_entities(bsp, map, options, Report(&report), findings)
     })
 }
 
@@ -121,12 +128,15 @@ fn check(bsp: &Bsp) -> Result<(), Diagnostic> {
 
 fn on_threads(
     options: &Options,
-    work: impl FnOnce() -> Result<Compiled, CompileError> + Send,
+    report: Report,
+    work: impl FnOnce(&mut Findings) -> Result<Compiled, CompileError> + Send,
 ) -> Result<Compiled, CompileError> {
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads)
         .stack_size(STACK)
         .build();
     let pool = pool.map_err(|error| CompileError::Threads(error.to_string()))?;
-    pool.install(work)
+    let mut findings = Findings::new(report);
+    let outcome = pool.install(|| work(&mut findings));
+    findings.conclude(outcome)
 }

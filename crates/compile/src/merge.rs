@@ -4,6 +4,9 @@ use farlands_goldsrc::geometry::Winding;
 use glam::DVec3;
 use rustc_hash::FxHashMap;
 
+/// Edges on each side of a joint that are held against all of the other polygon.
+const NEAR_JOINT: usize = 3;
+
 type Corner = [i64; 3];
 
 /// Corners that round apart only miss a chance to merge. The offset keeps halves off the edge.
@@ -62,8 +65,26 @@ fn joined(
         if bulge < -tolerance || joint.distance(at(other, other_count - 1)) > tolerance {
             return None;
         }
+        // A tiny edge at a joint points anywhere, and may hide a reflex corner just behind it.
+        let near_joints = (0..count - 1).filter(|&i| i < NEAR_JOINT || i + NEAR_JOINT >= count - 1);
+        for edge in near_joints.map(|i| [at(own, i), at(own, i + 1)]) {
+            if !other
+                .0
+                .0
+                .iter()
+                .all(|&corner| is_within(edge, corner, normal, tolerance))
+            {
+                return None;
+            }
+        }
         let is_straight = bulge <= tolerance && (joint - before).dot(after - joint) > 0.0;
         points.extend((usize::from(is_straight)..count - 1).map(|i| at(own, i)));
     }
     (points.len() >= 3).then_some(Winding(points))
+}
+
+/// Whether a point is on the inner side of an edge whose ends may each be off by `tolerance`.
+fn is_within([from, to]: [DVec3; 2], point: DVec3, normal: DVec3, tolerance: f64) -> bool {
+    let lever = point.distance(from) + point.distance(to) + from.distance(to);
+    normal.cross(to - from).dot(point - from) <= tolerance * lever
 }

@@ -75,6 +75,17 @@ impl PlaneTable {
 
     /// The first plane that has this normal and passes within `tolerance` of `anchor`, or a new one.
     pub fn intern(&mut self, normal: DVec3, anchor: DVec3, tolerance: f64) -> PlaneRef {
+        self.intern_through(normal, anchor, &[], tolerance)
+    }
+
+    /// As [`PlaneTable::intern`], for a plane that must pass as near to some corners too.
+    pub fn intern_through(
+        &mut self,
+        normal: DVec3,
+        anchor: DVec3,
+        corners: &[DVec3],
+        tolerance: f64,
+    ) -> PlaneRef {
         let flipped = normal.dot(SKEW) < 0.0;
         let plane = Plane::through(
             anchor,
@@ -102,6 +113,9 @@ impl PlaneTable {
             let other = &self.planes[index as usize];
             other.normal.abs_diff_eq(plane.normal, SAME_NORMAL)
                 && other.distance(anchor).abs() < tolerance
+                && corners
+                    .iter()
+                    .all(|&corner| other.distance(corner).abs() < tolerance)
         };
         let keys =
             (low.0..=high.0).flat_map(|lean| (low.1..=high.1).map(move |depth| (lean, depth)));

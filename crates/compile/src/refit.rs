@@ -40,7 +40,12 @@ pub fn replace_entities(
     let mut entities = scene.entities.clone();
     keep_styles(&bsp.entities, &mut entities);
     match bsp.entities.first().and_then(|world| world.get("wad")) {
-        Some(wads) => entities[0].set("wad", wads),
+        Some(wads) => {
+            // Other compilers leave the author's folders there, and the game reads only the names.
+            let entries = wads.split_inclusive(|&byte| byte == b';');
+            let names = entries.filter_map(|entry| entry.rsplit(|b| b"/\\:".contains(b)).next());
+            entities[0].set("wad", names.collect::<Vec<_>>().concat());
+        }
         None => entities[0].remove("wad"),
     }
     bsp.entities = [entities, generated].concat();

@@ -3,7 +3,7 @@
 use crate::expand::{self, HalfSpace};
 use crate::planes::{PlaneRef, PlaneTable};
 use crate::scene::material::Substance;
-use crate::scene::shape::enclosed;
+use crate::scene::shape::{Shape, enclosed};
 use crate::scene::{Brush, Scene};
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::geometry::{Bounds, Cell, EXACT, ON_PLANE, Plane, Winding};
@@ -13,6 +13,9 @@ use rayon::prelude::*;
 /// Map units. Clip planes merge more strictly than drawn ones: two walls that are pulled apart by
 /// over 1/32 get a lip that stops a player.
 const SAME_CLIP_PLANE: f64 = 0.01;
+
+/// The cosine of the widest angle between two faces that makes a knife's edge: 30°.
+const KNIFE_EDGE: f64 = 0.866;
 
 pub struct Solid {
     /// Index into the scene's brushes.
@@ -105,11 +108,18 @@ pub fn outlines(scene: &mut Scene) -> (PlaneTable, [Vec<Outline>; 4]) {
     let mut planes = PlaneTable::new(all.min.abs().max(all.max.abs()).max_element());
     let mut drawn = Vec::with_capacity(scene.brushes.len());
     for brush in &scene.brushes {
+        let blades = blades(&brush.shape);
         let sides = brush.shape.faces.iter().map(|face| {
-            (
-                face.side as u32,
-                planes.intern(face.plane.normal, face.winding.centre(), ON_PLANE),
-            )
+            let (normal, centre) = (face.plane.normal, face.winding.centre());
+            let own = blades.iter().filter(|(side, _)| *side == normal);
+            let plane = match own.map(|(_, sine)| *sine).reduce(f64::min) {
+                Some(sine) if face.plane.axis().is_none() => {
+                    let tolerance = (sine * ON_PLANE / 2.0).max(EXACT);
+                    planes.intern_through(normal, centre, &face.winding.0, tolerance)
+                }
+                _ => planes.intern(normal, centre, ON_PLANE),
+            };
+            (face.side as u32, plane)
         });
         drawn.push(sides.collect::<Outline>());
     }
@@ -130,7 +140,7 @@ pub fn outlines(scene: &mut Scene) -> (PlaneTable, [Vec<Outline>; 4]) {
                     let (low, high) = face.winding.range(plane);
                     low < -EXACT || high > EXACT
                 });
-            if moved && let Ok(shape) = crate::scene::shape::Shape::from_planes(&merged) {
+            if moved && let Ok(shape) = Shape::from_planes(&merged) {
                 brush.shape = shape;
             }
         });
@@ -148,6 +158,18 @@ pub fn outlines(scene: &mut Scene) -> (PlaneTable, [Vec<Outline>; 4]) {
             .collect()
     });
     (planes, [drawn, one, two, three])
+}
+
+/// The normal of each face that meets another at a knife's edge, with the sine of their angle.
+///
+/// Moving such a face moves the edge by that much over the sine. Terrain of thin wedges is sealed
+/// by nothing but those edges, so merging its planes as freely as others would tear it open.
+fn blades(shape: &Shape) -> Vec<(DVec3, f64)> {
+    let pairs = shape.edges.iter().map(|edge| edge.normals);
+    pairs
+        .filter(|[a, b]| a.dot(*b) < -KNIFE_EDGE)
+        .flat_map(|[a, b]| [a, b].map(|normal| (normal, a.cross(b).length())))
+        .collect()
 }
 
 fn expanded(scene: &Scene, brush: &Brush, hull: usize) -> Vec<HalfSpace> {

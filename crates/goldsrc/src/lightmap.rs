@@ -1,5 +1,6 @@
 //! Lightmap sizes and their packing into pages, as the engine works them out at load.
 
+use crate::Texture;
 use crate::bsp::{Bsp, Face, TexInfo};
 use glam::Vec3;
 use std::collections::HashMap;
@@ -10,6 +11,7 @@ pub const LUXEL: f64 = 16.0;
 pub const MAX_LUXELS: u32 = 17;
 /// Luxels along a side of a page.
 pub const PAGE_SIDE: u32 = 128;
+const SIDE: usize = PAGE_SIDE as usize;
 
 /// The luxels that cover a face, for s and t.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,19 +50,8 @@ impl Bsp {
 
     /// The room that a face takes in a page; `None` for sky, liquids and special faces.
     pub fn page_block(&self, face: &Face) -> Option<[u32; 2]> {
-        let name = self
-            .texture_of(face)
-            .map_or(&[][..], |texture| &texture.name);
-        let starts = |prefix: &[u8]| {
-            name.get(..prefix.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-        };
-        let special = self.texinfos[face.texinfo as usize].flags & TexInfo::SPECIAL != 0;
-        let unlit = special
-            || name.starts_with(b"sky")
-            || starts(b"!")
-            || starts(b"water")
-            || starts(b"laser");
+        let is_unlit = |own: &Texture| own.name.starts_with(b"sky") || own.is_turbulent();
+        let unlit = self.is_special(face) || self.texture_of(face).is_some_and(is_unlit);
         (!unlit).then(|| self.extents(face).size)
     }
 
@@ -68,12 +59,28 @@ impl Bsp {
     pub fn lightmap_pages(&self) -> usize {
         count_pages(self.faces.iter().filter_map(|face| self.page_block(face)))
     }
+
+    /// The pages that Xash3D fills. It packs liquids too, and never goes back to an earlier page.
+    pub(crate) fn xash3d_lightmap_pages(&self) -> usize {
+        let (mut pages, mut skyline) = (0, [SIDE as u8; SIDE]);
+        for face in self.faces.iter().filter(|face| !self.is_special(face)) {
+            let size = self.extents(face).size;
+            let size = size.map(|side| (side as usize).clamp(1, SIDE));
+            while !place(&mut skyline, size) {
+                (pages, skyline) = (pages + 1, [0; SIDE]);
+            }
+        }
+        pages
+    }
+
+    fn is_special(&self, face: &Face) -> bool {
+        self.texinfos[face.texinfo as usize].flags & TexInfo::SPECIAL != 0
+    }
 }
 
 /// Packs blocks of `[width, height]` luxels in the order given, as the stock client does: each
 /// rests as low as it can on the skyline of the first page that has room.
 pub fn count_pages(blocks: impl IntoIterator<Item = [u32; 2]>) -> usize {
-    const SIDE: usize = PAGE_SIDE as usize;
     let mut pages: Vec<[u8; SIDE]> = Vec::new();
     // Pages only fill, so one that refused a size once will always refuse it.
     let mut first_hope: HashMap<[usize; 2], usize> = HashMap::new();
@@ -84,9 +91,8 @@ pub fn count_pages(blocks: impl IntoIterator<Item = [u32; 2]>) -> usize {
             if *page == pages.len() {
                 pages.push([0; SIDE]);
             }
-            let skyline = &mut pages[*page];
-            if let Some((x, top)) = lowest_rest(skyline, width, (SIDE - height) as u8) {
-                skyline[x..x + width].fill(top + height as u8);
+            // The last column is never used.
+            if place(&mut pages[*page][..SIDE - 1], [width, height]) {
                 break;
             }
             *page += 1;
@@ -95,10 +101,17 @@ pub fn count_pages(blocks: impl IntoIterator<Item = [u32; 2]>) -> usize {
     pages.len()
 }
 
-/// The leftmost of the lowest places no higher than `highest`. The last column is never used.
+/// Rests a block on a page's skyline, if there is room.
+fn place(skyline: &mut [u8], [width, height]: [usize; 2]) -> bool {
+    let rest = lowest_rest(skyline, width, (SIDE - height) as u8);
+    rest.map(|(x, top)| skyline[x..x + width].fill(top + height as u8))
+        .is_some()
+}
+
+/// The leftmost of the lowest places no higher than `highest`.
 fn lowest_rest(skyline: &[u8], width: usize, highest: u8) -> Option<(usize, u8)> {
     let (mut best, mut beat, mut x) = (None, highest + 1, 0);
-    while x + width < skyline.len() {
+    while x + width <= skyline.len() {
         let under = &skyline[x..x + width];
         match under.iter().rposition(|&height| height >= beat) {
             Some(obstacle) => x += obstacle + 1,

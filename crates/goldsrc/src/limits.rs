@@ -61,6 +61,7 @@ pub enum Resource {
     LightBytes,
     VisBytes,
     EntityBytes,
+    UnsharedClipnodes,
 }
 
 /// How much of a resource a level uses.
@@ -120,16 +121,17 @@ const MIB: usize = 1 << 20;
 
 /// In the order of [`Resource`], with limits in the order of [`Target`].
 #[rustfmt::skip]
-const TABLE: [(Resource, &str, [Limit; 3]); 24] = [
+const TABLE: [(Resource, &str, [Limit; 3]); 25] = [
     (Resource::Clipnodes, "clipnodes", [hard(32767), hard(32768), hard(32767)]),
     (Resource::Nodes, "nodes", [hard(32767), hard(32768), hard(32767)]),
     (Resource::Leaves, "leaves", [hard(32760), hard(32768), hard(32768)]),
-    (Resource::WorldLeaves, "world leaves", [soft(8192), hard(32767), hard(32767)]),
+    (Resource::WorldLeaves, "world leaves", [soft(8168), hard(32767), hard(32767)]),
     (Resource::Faces, "faces", [hard(65535); 3]),
     (Resource::WorldFaces, "world faces", [hard(32768), hard(65535), hard(65535)]),
     (Resource::Marksurfaces, "marksurfaces", [(Some(32767), Some(65535)), hard(65535), hard(65535)]),
-    (Resource::LightmapPages, "lightmap pages (AllocBlock)", [hard(64), hard(1024), hard(256)]),
-    (Resource::Models, "models", [hard(512), hard(4096), hard(2048)]),
+    (Resource::LightmapPages, "lightmap pages (AllocBlock)", [hard(64), hard(1024), hard(255)]),
+    // Slot 0 is empty, and Half-Life takes 82 for every map.
+    (Resource::Models, "models", [(Some(429), Some(511)), hard(4096), hard(2048)]),
     (Resource::Planes, "planes", [NONE, hard(65535), hard(131072)]),
     (Resource::FacePlanes, "planes of faces", [hard(32768), hard(65535), hard(65536)]),
     (Resource::Vertices, "vertices", [hard(65535); 3]),
@@ -139,12 +141,14 @@ const TABLE: [(Resource, &str, [Limit; 3]); 24] = [
     (Resource::Textures, "textures", [(Some(2048), Some(4096)), hard(4096), hard(2048)]),
     (Resource::TexturePixels, "pixels in a texture", [soft(262144), soft(1048576), NONE]),
     (Resource::FaceLuxels, "luxels along a face", [hard(MAX_LUXELS as usize), hard(65), NONE]),
-    (Resource::Entities, "entities", [soft(2048), soft(8192), soft(8192)]),
-    (Resource::LightStyles, "switched light styles", [hard(32), hard(224), hard(224)]),
+    // Of the stock 900 slots, and the 2048 that can be asked for, the game takes 5 and a player 1.
+    (Resource::Entities, "entities", [(Some(894), Some(2042)), soft(8192), (Some(1200), Some(8192))]),
+    (Resource::LightStyles, "switched light styles", [hard(32), hard(223), hard(223)]),
     (Resource::TextureBytes, "texture bytes", [soft(32 * MIB), NONE, soft(32 * MIB)]),
     (Resource::LightBytes, "light bytes", [hard(48 * MIB), hard(64 * MIB), soft(32 * MIB)]),
     (Resource::VisBytes, "vis bytes", [hard(8 * MIB), hard(64 * MIB), soft(16 * MIB)]),
     (Resource::EntityBytes, "entity bytes", [hard(2 * MIB), hard(2 * MIB), soft(2 * MIB)]),
+    (Resource::UnsharedClipnodes, "unshared clipnodes of a hull", [NONE, NONE, soft(32767)]),
 ];
 
 impl Resource {
@@ -166,19 +170,54 @@ impl Resource {
 impl Bsp {
     /// The level's use of every resource, against one engine's limits.
     pub fn usage(&self, target: Target) -> Vec<Usage> {
-        let row = |&(resource, _, limits): &(Resource, &str, [Limit; 3])| {
-            let (safe, fatal) = limits[target as usize];
-            Usage {
-                resource,
-                used: self.count(resource),
-                safe,
-                fatal,
-            }
-        };
-        TABLE.iter().map(row).collect()
+        let usage = TABLE.iter().map(|row| self.usage_of(row.0, target));
+        usage.collect()
     }
 
-    fn count(&self, resource: Resource) -> usize {
+    /// The level's use of one resource.
+    pub fn usage_of(&self, resource: Resource, target: Target) -> Usage {
+        let (mut safe, fatal) = TABLE[resource as usize].2[target as usize];
+        if resource == Resource::Models {
+            // Brush models share their slots with the models and sprites that entities load.
+            safe = safe.map(|safe| safe.saturating_sub(self.model_files()).max(1));
+        }
+        Usage {
+            resource,
+            used: self.count(resource, target),
+            safe,
+            fatal,
+        }
+    }
+
+    /// The most nodes that one clip hull would have as a tree, with no subtree shared.
+    fn unshared_clipnodes(&self) -> usize {
+        let mut sizes = vec![0_usize; self.clipnodes.len()];
+        let index = |link: &i32| {
+            usize::try_from(*link)
+                .ok()
+                .filter(|&i| i < self.clipnodes.len())
+        };
+        let heads = || {
+            self.models
+                .iter()
+                .flat_map(|model| &model.heads[1..])
+                .filter_map(index)
+        };
+        let mut todo: Vec<(usize, bool)> = heads().map(|head| (head, false)).collect();
+        while let Some((node, is_ready)) = todo.pop() {
+            let children = self.clipnodes[node].children.iter().filter_map(index);
+            if is_ready {
+                sizes[node] = children.fold(1, |sum, child| sum.saturating_add(sizes[child]));
+            } else if sizes[node] == 0 {
+                sizes[node] = 1;
+                todo.push((node, true));
+                todo.extend(children.map(|child| (child, false)));
+            }
+        }
+        greatest(heads().map(|head| sizes[head]))
+    }
+
+    fn count(&self, resource: Resource, target: Target) -> usize {
         let world = self.models.first();
         match resource {
             Resource::Clipnodes => self.clipnodes.len(),
@@ -188,6 +227,7 @@ impl Bsp {
             Resource::Faces => self.faces.len(),
             Resource::WorldFaces => world.map_or(0, |world| world.faces.len()),
             Resource::Marksurfaces => self.marksurfaces.len(),
+            Resource::LightmapPages if target == Target::Xash3d => self.xash3d_lightmap_pages(),
             Resource::LightmapPages => self.lightmap_pages(),
             Resource::Models => self.models.len(),
             Resource::Planes => self.planes.len(),
@@ -213,7 +253,7 @@ impl Bsp {
                         .map(|side| side as usize),
                 )
             }
-            Resource::Entities => self.entities.len(),
+            Resource::Entities => self.kept_entities().count(),
             Resource::LightStyles => {
                 let named = self
                     .entities
@@ -227,6 +267,7 @@ impl Bsp {
             Resource::LightBytes => self.lighting.len(),
             Resource::VisBytes => self.visibility.len(),
             Resource::EntityBytes => self.entity_text().len(),
+            Resource::UnsharedClipnodes => self.unshared_clipnodes(),
         }
     }
 }

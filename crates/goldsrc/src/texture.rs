@@ -79,6 +79,14 @@ impl Texture {
         }
     }
 
+    /// Whether the engine ripples its faces, as a liquid's.
+    pub fn is_turbulent(&self) -> bool {
+        let name = self.name.to_ascii_lowercase();
+        [&b"!"[..], b"water", b"laser"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
+    }
+
     /// Reads the texture that starts `data`.
     pub(crate) fn read(data: &[u8]) -> Result<Self, FormatError> {
         let header = span(data, 0, HEADER)

@@ -20,6 +20,18 @@ pub struct Wad {
 struct Entry {
     offset: usize,
     compressed: bool,
+    /// The offsets of later entries of the same name.
+    namesakes: Vec<usize>,
+}
+
+/// Why an engine would not take a texture from its WAD as the compiler saw it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WadQuirk {
+    /// Its header has another name than the directory, and the engine acts on the header's.
+    OtherHeader,
+    /// Another picture has the same name, and the engine may find either.
+    Namesake,
 }
 
 impl Wad {
@@ -52,9 +64,11 @@ impl Wad {
             let entry = Entry {
                 offset,
                 compressed: compression != 0,
+                namesakes: Vec::new(),
             };
             entries
                 .entry(fields.name().to_ascii_uppercase())
+                .and_modify(|first: &mut Entry| first.namesakes.push(offset))
                 .or_insert(entry);
         }
         Ok(Self { file, entries })
@@ -94,6 +108,19 @@ impl Wad {
             texture.name = name.to_vec();
         }
         Ok(Some(texture))
+    }
+
+    /// What is odd about the texture of this name, if it is there and sound.
+    pub fn quirk(&self, name: &[u8]) -> Option<WadQuirk> {
+        let entry = self.entries.get(&name.to_ascii_uppercase())?;
+        let read = |offset: usize| Texture::read(self.file.get(offset..)?).ok();
+        let first = read(entry.offset)?;
+        let differs =
+            |&other: &usize| other != entry.offset && read(other).as_ref() != Some(&first);
+        if entry.namesakes.iter().any(differs) {
+            return Some(WadQuirk::Namesake);
+        }
+        (!first.name.eq_ignore_ascii_case(name)).then_some(WadQuirk::OtherHeader)
     }
 
     /// A WAD3 file of these textures.

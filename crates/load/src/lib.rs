@@ -4,21 +4,26 @@
 
 pub mod city;
 mod file;
+mod folders;
 pub mod grid;
+mod kind;
 mod lights;
 mod mods;
 mod source;
 mod universe;
 mod wads;
 mod world;
+mod write;
 
-pub use file::{Draft, save, save_png};
-pub use lights::load_texture_lights;
+pub use file::{checksum, is_same_file};
+pub use kind::FileKind;
+pub use lights::{RadFile, load_texture_lights};
 pub use mods::{find_delta, load_delta, load_sources};
 pub use source::{Notice, Source, SourceOptions, load_source};
 pub use universe::load_script;
 pub use wads::find_wads;
 pub use world::{World, WorldOptions, load_save, load_world};
+pub use write::{Draft, Guard, Output, WriteFault};
 
 use farlands_compile::{CompileError, Diagnostic, HullSizes};
 use farlands_goldsrc::bsp::Bsp;
@@ -50,10 +55,8 @@ pub struct LoadError {
 pub enum Cause {
     #[error("cannot read it ({0}); check the path")]
     Read(std::io::Error),
-    #[error(
-        "cannot write it ({0}); check that its folder exists and that no program holds the file"
-    )]
-    Write(std::io::Error),
+    #[error(transparent)]
+    Write(WriteFault),
     #[error("it is over the {} MiB that such a file may have; check that it is the right one", .0 >> 20)]
     TooLarge(usize),
     #[error("{}", .0.problem)]
@@ -131,7 +134,7 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 
 /// Reads a `.map`.
 pub fn load_map(path: &Path) -> Result<Map, LoadError> {
-    if has_extension(path, &["jmf", "jmx", "rmf", "rmx"]) {
+    if FileKind::named(path) == Some(FileKind::EditorFile) {
         return Err(LoadError::new(path, Cause::EditorFile));
     }
     let file = file::read(path, Map::MAX_BYTES)?;

@@ -1,20 +1,32 @@
 //! Finds and reads the `.rad` files that say which textures give off light.
 
-use crate::wads::Folders;
+use crate::folders::Folders;
 use crate::{LoadError, file};
 use farlands_compile::{Diagnostic, TextureLights};
 use std::path::{Path, PathBuf};
+
+/// A `.rad` file that has been read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RadFile {
+    /// Where it was found.
+    pub path: PathBuf,
+    /// How many textures it names.
+    pub textures: usize,
+    /// One for each line that is left out.
+    pub warnings: Vec<Diagnostic>,
+}
 
 /// Reads the first `lights.rad` beside the map, in `program_folder` or in the working folder; then
 /// the `.rad` named like the map; then each of `named`. A later file wins.
 ///
 /// One of `named` may also be in any of those folders, and may lack its extension. Letter case
-/// never matters. Each line that is left out comes back as a warning, with its file.
+/// never matters.
 pub fn load_texture_lights(
     map_path: &Path,
     program_folder: Option<&Path>,
     named: &[PathBuf],
-) -> Result<(TextureLights, Vec<(PathBuf, Diagnostic)>), LoadError> {
+) -> Result<(TextureLights, Vec<RadFile>), LoadError> {
     let here = Path::new(".");
     let home = map_path
         .parent()
@@ -43,12 +55,17 @@ pub fn load_texture_lights(
         let found = as_given.or_else(|| spellings.iter().find_map(|name| find(name)));
         paths.push(found.unwrap_or_else(|| path.clone()));
     }
-    let (mut lights, mut warnings) = (TextureLights::default(), Vec::new());
+    let (mut lights, mut files) = (TextureLights::default(), Vec::new());
     for (index, path) in paths.iter().enumerate() {
         if !paths[index + 1..].contains(path) {
-            let faults = lights.read(&file::read(path, TextureLights::MAX_BYTES)?);
-            warnings.extend(faults.into_iter().map(|fault| (path.clone(), fault)));
+            let mut own = TextureLights::default();
+            files.push(RadFile {
+                path: path.clone(),
+                warnings: own.read(&file::read(path, TextureLights::MAX_BYTES)?),
+                textures: own.count(),
+            });
+            lights.extend(own);
         }
     }
-    Ok((lights, warnings))
+    Ok((lights, files))
 }

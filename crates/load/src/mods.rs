@@ -1,6 +1,6 @@
 //! A mod's files: the `delta.lst` that it uses, and its source.
 
-use crate::wads::Folders;
+use crate::folders::Folders;
 use crate::{Cause, LoadError, file, has_extension};
 use farlands_goldsrc::plain_text;
 use farlands_modkit::audit::Source;

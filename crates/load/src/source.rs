@@ -2,7 +2,8 @@
 
 use crate::city::{self, CityOptions};
 use crate::grid::{self, GridOptions};
-use crate::{LoadError, find_wads, load_map, save};
+use crate::write::seal;
+use crate::{FileKind, Guard, LoadError, Output, find_wads, load_map};
 use farlands_compile::ListedWad;
 use farlands_goldsrc::map::Map;
 use farlands_goldsrc::{Texture, Wad};
@@ -77,14 +78,16 @@ impl Source {
     }
 
     /// Writes the map, and for a generated one a WAD of the same name, whose path is returned.
-    pub fn save(mut self, path: &Path) -> Result<Option<PathBuf>, LoadError> {
-        let wad_path = path.with_extension("wad");
+    pub fn save(mut self, output: &Output, guard: &Guard) -> Result<Option<PathBuf>, LoadError> {
+        let wad_path = output.path().with_extension("wad");
+        guard.recheck()?;
         if let (Some(file), Some(world)) = (&self.wad_file, self.map.entities.first_mut()) {
             let name = wad_path.file_name().unwrap_or_default().to_string_lossy();
             world.keys.set("wad", name.as_bytes());
-            save(&wad_path, file)?;
+            let (wad, file) = seal::claim(guard, &wad_path, FileKind::Wad, file)?;
+            wad.save(&file)?;
         }
-        save(path, &self.map.write())?;
+        output.save(&self.map.write())?;
         Ok(self.wad_file.map(|_| wad_path))
     }
 }
@@ -98,10 +101,11 @@ pub fn load_source(path: &Path, options: &SourceOptions) -> Result<Source, LoadE
         return city::source(path, options);
     }
     let map = load_map(path)?;
+    let (wads, notices) = find_wads(&map, path, &options.wad_dirs)?;
     Ok(Source {
-        wads: find_wads(&map, path, &options.wad_dirs)?,
         map,
-        notices: Vec::new(),
+        wads,
+        notices,
         wad_file: None,
     })
 }

@@ -108,7 +108,9 @@ impl Builder<'_> {
             bsp.entities.first().cloned().unwrap_or_default(),
             Vec::new(),
         );
-        let wads = find_wads(&Map::new(vec![world]), path, &self.options.source.wad_dirs)?;
+        let (wads, notices) =
+            find_wads(&Map::new(vec![world]), path, &self.options.source.wad_dirs)?;
+        self.notices.extend(notices);
         let mut missing = 0;
         for texture in bsp
             .textures

@@ -2,7 +2,7 @@
 
 use farlands_goldsrc::Wad;
 use farlands_goldsrc::map::{Map, MapEntity};
-use farlands_load::{find_wads, load_map, save};
+use farlands_load::{FileKind, Guard, find_wads, load_map};
 use std::fs;
 
 /// Whether `key` finds a WAD kept at `stored`, for a map in `game/mod/maps`.
@@ -24,7 +24,7 @@ fn finds(key: &str, stored: &str, wad_dirs: &[&str]) -> bool {
         .iter()
         .map(|folder| root.path().join(folder))
         .collect();
-    find_wads(&map, &map_path, &wad_dirs).unwrap()[0]
+    find_wads(&map, &map_path, &wad_dirs).unwrap().0[0]
         .wad
         .is_some()
 }
@@ -75,7 +75,8 @@ fn saving_puts_a_new_file_in_place_and_never_writes_into_the_old_one() {
     let [path, witness] = ["a.bsp", "witness"].map(|name| folder.path().join(name));
     fs::write(&path, "old").unwrap();
     fs::hard_link(&path, &witness).unwrap();
-    save(&path, b"new").unwrap();
+    let output = Guard::new(false).named(&path, FileKind::Bsp).unwrap();
+    output.save(b"new").unwrap();
     assert_eq!(
         [path, witness].map(|path| fs::read(path).unwrap()),
         [b"new", b"old"]

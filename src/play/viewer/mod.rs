@@ -12,7 +12,7 @@ mod session;
 use crate::arguments::{Depth, Play, Renderer};
 use crate::console::{self, Failure, located};
 use crate::world;
-use farlands_load::{has_extension, save_png};
+use farlands_load::{FileKind, Guard, has_extension};
 use farlands_sim::{Input, TICK};
 use farlands_view::{Options, Scene, Studio, ViewError, Window, camera};
 use game::Game;
@@ -39,13 +39,14 @@ fn options(arguments: &Play) -> Options {
     options
 }
 
-fn open(arguments: &Play) -> Result<Local, Failure> {
+fn open(arguments: &Play, guard: &Guard) -> Result<Local, Failure> {
     let options = world::options(
         &arguments.run,
         &arguments.world,
         arguments.renderer == Renderer::Gpu,
     );
     let mut world = world::open(arguments.path(), &options)?;
+    guard.recheck()?;
     for _ in 0..arguments.ticks {
         world.script.direct(&mut world.sim);
         world
@@ -57,6 +58,9 @@ fn open(arguments: &Play) -> Result<Local, Failure> {
 }
 
 pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
+    let guard = arguments.replace.guard();
+    guard.spare(arguments.path());
+    let output = guard.named(picture, FileKind::Png)?;
     if !has_extension(picture, &["png"]) {
         return Err(Failure::call(located(
             picture,
@@ -64,8 +68,8 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
             &"the picture is a PNG; end its name with .png",
         )));
     }
+    let mut game = open(arguments, &guard)?;
     let mut studio = Studio::new(options(arguments))?;
-    let mut game = open(arguments)?;
     let glimpse = game.advance(0.0, Input::default())?;
     let eye = match (pose::asked_for(arguments, &glimpse)?, glimpse.player()) {
         (Some(eye), _) => eye,
@@ -81,11 +85,7 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
         .player
         .filter(|_| arguments.eye.is_none() || !has_extension(arguments.path(), &["toml"]));
     scene.field_of_view = arguments.fov.into();
-    save_png(
-        picture,
-        arguments.size,
-        &studio.picture(&scene, arguments.size)?,
-    )?;
+    output.save_png(arguments.size, &studio.picture(&scene, arguments.size)?)?;
     console::print(&format!(
         "{}: {} x {} pixels",
         picture.display(),
@@ -105,7 +105,7 @@ pub fn play(arguments: &Play) -> Result<(), Failure> {
             arguments.password.as_deref(),
             arguments.name.as_deref(),
         )?),
-        None => Box::new(open(arguments)?),
+        None => Box::new(open(arguments, &arguments.replace.guard())?),
     };
     let window = Window::open("Farlands", arguments.size, options(arguments))?;
     Session::new(window, game, raycast).run(arguments)

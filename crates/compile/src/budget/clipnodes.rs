@@ -61,14 +61,7 @@ pub fn breakdowns(inputs: &Inputs, Geometry { folded, .. }: &Geometry) -> Vec<Br
             _ => "shared by all three".into(),
         })
     };
-    let brush = |index: usize| {
-        let brush = &scene.brushes[index];
-        Spender {
-            line: brush.place.line,
-            position: Some(position(inputs, brush)),
-            ..Spender::named(brush.place.to_string())
-        }
-    };
+    let brush = |index: usize| Spender::brush(scene, index);
     vec![
         Breakdown::new(SPENT, "hull", users, hulls),
         Breakdown::new(

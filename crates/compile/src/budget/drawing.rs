@@ -1,7 +1,8 @@
 //! What spends the limits other than clipnodes, which all follow from what is drawn.
 
 use super::{Breakdown, Cure, Spender};
-use crate::scene::Scene;
+use crate::geometry::Geometry;
+use crate::scene::{Scene, SideId};
 use farlands_goldsrc::bsp::{Bsp, Face};
 use farlands_goldsrc::geometry::Bounds;
 use farlands_goldsrc::limits::Resource;
@@ -11,14 +12,20 @@ use glam::{DVec3, IVec3};
 struct Ledger<'a> {
     scene: &'a Scene<'a>,
     bsp: &'a Bsp,
+    sides: &'a [SideId],
     resource: Resource,
 }
 
-pub fn account(scene: &Scene, bsp: &Bsp, resource: Resource) -> (Vec<Breakdown>, Vec<Cure>) {
+pub fn account(
+    scene: &Scene,
+    Geometry { bsp, sides, .. }: &Geometry,
+    resource: Resource,
+) -> (Vec<Breakdown>, Vec<Cure>) {
     use Resource::*;
     let ledger = Ledger {
         scene,
         bsp,
+        sides,
         resource,
     };
     let breakdowns = match resource {
@@ -37,13 +44,21 @@ pub fn account(scene: &Scene, bsp: &Bsp, resource: Resource) -> (Vec<Breakdown>,
             let far = (scene.models.len()..bsp.models.len()).map(|_| &b"far models"[..]);
             ledger.by_class(own.chain(far))
         }
-        Entities | EntityBytes => ledger.by_class(bsp.entities.iter().map(|entity| entity.class())),
+        Entities => ledger.by_class(bsp.kept_entities().map(|entity| entity.class())),
+        EntityBytes => ledger.by_class(bsp.entities.iter().map(|entity| entity.class())),
         Textures | TextureBytes | TexturePixels => ledger.by_pixels(),
         _ => Vec::new(),
     };
-    let first = breakdowns
-        .first()
-        .and_then(|breakdown| Some((breakdown.spenders.first()?, breakdown.unit)));
+    // One brush that spends most is a mistake, and else the first breakdown says most.
+    let has_culprit = |own: &&Breakdown| {
+        own.by == "brush"
+            && own
+                .spenders
+                .first()
+                .is_some_and(|first| 2 * first.amount > own.total)
+    };
+    let first = breakdowns.iter().find(has_culprit).or(breakdowns.first());
+    let first = first.and_then(|breakdown| Some((breakdown.spenders.first()?, breakdown.unit)));
     let greatest =
         first.map(|(spender, unit)| format!("; start with {spender} ({} {unit})", spender.amount));
     let remedy = match resource {
@@ -61,9 +76,10 @@ pub fn account(scene: &Scene, bsp: &Bsp, resource: Resource) -> (Vec<Breakdown>,
         }
         Models => "join neighbouring brush entities into one, or make fixed ones func_detail",
         Entities | EntityBytes => "delete or join entities",
-        Textures | TextureBytes | TexturePixels => {
-            "use fewer or smaller textures, or leave them in their WADs"
-        }
+        TexturePixels => "shrink the largest textures",
+        Textures => "use fewer textures",
+        TextureBytes => "use fewer or smaller textures, or leave them in their WADs",
+        UnsharedClipnodes => "wrap fine brushes in CLIP, or tie them to a func_wall",
         LightStyles => "give lights that switch together the same targetname",
         _ => "simplify the map",
     };
@@ -93,16 +109,17 @@ impl Ledger<'_> {
         let Self {
             scene,
             bsp,
+            sides,
             resource,
         } = *self;
         let models = bsp.models.iter().enumerate();
-        let faces = models.flat_map(|(index, model)| {
-            model
-                .faces
-                .clone()
-                .map(move |face| (index, &bsp.faces[face as usize]))
-        });
+        let faces = models
+            .flat_map(|(index, model)| model.faces.clone().map(move |face| (index, face as usize)));
+        let brushes = faces
+            .clone()
+            .map(|(model, face)| (sides[face].brush, amount(model, &bsp.faces[face])));
         let faces: Vec<(usize, &Face, usize)> = faces
+            .map(|(model, face)| (model, &bsp.faces[face]))
             // Far models are a part of the world.
             .map(|(model, face)| {
                 (
@@ -123,6 +140,9 @@ impl Ledger<'_> {
             [
                 Breakdown::new(resource, "texture", textures, |name| {
                     Spender::named(printable(name))
+                }),
+                Breakdown::new(resource, "brush", brushes, |brush| {
+                    Spender::brush(scene, brush as usize)
                 }),
                 Breakdown::new(
                     resource,

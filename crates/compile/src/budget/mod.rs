@@ -9,9 +9,9 @@ pub(crate) use scales::{Spread, Spreads};
 
 use crate::geometry::{Geometry, Inputs};
 use crate::progress::Report;
-use crate::scene::Model;
+use crate::scene::{Model, Scene};
 use crate::{Place, coordinates};
-use farlands_goldsrc::limits::{Resource, Usage};
+use farlands_goldsrc::limits::{Resource, Target, Usage};
 use farlands_goldsrc::{Entity, printable};
 use glam::DVec3;
 use std::cmp::Reverse;
@@ -164,7 +164,7 @@ impl Budget {
                     let light = Self::of_light(&geometry.bsp);
                     (light.breakdowns, light.cures)
                 }
-                _ => drawing::account(&inputs.scene, &geometry.bsp, resource),
+                _ => drawing::account(&inputs.scene, geometry, resource),
             };
             budget.breakdowns.extend(
                 breakdowns
@@ -178,6 +178,15 @@ impl Budget {
                 saves: None,
             }));
             budget.cures.extend(cures);
+            if resource == Resource::LightmapPages && inputs.options.target == Some(Target::Xash3d)
+            {
+                budget.cures.push(Cure {
+                    resource,
+                    advice: "Xash3D has larger pages for players who set r_large_lightmaps 1"
+                        .into(),
+                    saves: None,
+                });
+            }
         }
         budget
     }
@@ -247,6 +256,19 @@ impl Spender {
                 .is_some_and(|(index, _)| *index > 0)
                 .then_some(position),
             ..Self::named(format!("{place}{}", name.unwrap_or_default()))
+        }
+    }
+
+    fn brush(scene: &Scene, index: usize) -> Self {
+        let place = &scene.brushes[index].place;
+        let name = Place {
+            position: None,
+            ..place.clone()
+        };
+        Self {
+            line: place.line,
+            position: place.position.map(|point| point.as_dvec3()),
+            ..Self::named(name.to_string())
         }
     }
 

@@ -73,6 +73,9 @@ impl Folded {
             .rev()
             .filter(|&node| reached[node])
             .collect();
+        if self.needs_spare(&order) {
+            order.insert(0, order[0]);
+        }
         order.extend(
             order
                 .last()
@@ -80,6 +83,15 @@ impl Folded {
                 .filter(|&last| heads.contains(&(last as i32))),
         );
         order
+    }
+
+    /// Whether clipnode 0 must stay unused: older builds of Xash3D take a hull 2 or 3 that starts
+    /// there for no hull.
+    pub fn needs_spare(&self, order: &[usize]) -> bool {
+        let mut heads = self.heads.iter().flat_map(|heads| &heads[1..]);
+        order
+            .first()
+            .is_some_and(|&first| heads.any(|&head| head == first as i32))
     }
 }
 

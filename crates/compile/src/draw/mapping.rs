@@ -11,6 +11,8 @@ use glam::Vec3;
 const FURTHEST_TEXEL: f64 = 32000.0;
 /// Texels. Coordinates are brought back in strides this long, so that many faces share a texinfo.
 const STRIDE: f64 = 16384.0;
+/// The two for a liquid, whose faces the engine gives a fixed span of ±8192 texels.
+const LIQUID_REACH: (f64, f64) = (7680.0, 4096.0);
 /// Texels. Shifts too small to see, tried in turn until a lightmap's size is beyond doubt.
 pub const NUDGES: [f32; 5] = [0.0, 0.012, -0.012, 0.03, -0.03];
 
@@ -22,6 +24,8 @@ pub struct Mapping {
     /// Texels after which the picture repeats, if its size is known.
     period: Option<[f64; 2]>,
     pub is_special: bool,
+    /// How far from 0 its coordinates may be, and the stride in which they are brought back.
+    reach: (f64, f64),
     /// Whether luxel lines fall on coordinates that `f32` holds exactly, so that an edge may lie on one.
     pub may_touch_lines: bool,
 }
@@ -46,6 +50,10 @@ impl Mapping {
             period: (found.home != Home::Unknown)
                 .then(|| [found.texture.width, found.texture.height].map(f64::from)),
             is_special: found.is_special,
+            reach: match found.is_turbulent {
+                true => LIQUID_REACH,
+                false => (FURTHEST_TEXEL, STRIDE),
+            },
             may_touch_lines: projection.iter().all(is_exact),
         }
     }
@@ -77,8 +85,8 @@ impl Mapping {
                 mut offset,
             } = self.projection[i];
             let texel = gradient.dot(first) + offset;
-            if let Some(period) = self.period.filter(|_| texel.abs() > FURTHEST_TEXEL) {
-                let stride = (STRIDE / period[i]).ceil() * period[i];
+            if let Some(period) = self.period.filter(|_| texel.abs() > self.reach.0) {
+                let stride = (self.reach.1 / period[i]).ceil() * period[i];
                 offset -= (texel / stride).round() * stride;
             }
             (gradient.extend(offset).as_vec4() + 0.0).to_array()

@@ -8,7 +8,7 @@ use crate::budget::{Spread, Spreads};
 use crate::hull::Boundary;
 use crate::merge::merge;
 use crate::planes::{PlaneRef, PlaneTable};
-use crate::scene::Scene;
+use crate::scene::{Scene, SideId};
 use crate::textures::Textures;
 use crate::tree::{Link, Node, Tree, Walk};
 use crate::{Diagnostic, Problem};
@@ -50,6 +50,8 @@ pub struct Face {
     pub leaves: Vec<u32>,
     /// What is in front of it.
     pub contents: Contents,
+    /// The side that it came from; of a merged face, one of them.
+    pub side: SideId,
 }
 
 /// A face before its corners are welded.
@@ -298,16 +300,19 @@ impl Drawing<'_> {
         }
     }
 
+    fn side(&self, polygon: &Polygon) -> SideId {
+        let surface = &self.boundary.surfaces[polygon.surface as usize];
+        SideId {
+            brush: self.boundary.csg.solids[surface.solid as usize].brush,
+            side: surface.side,
+        }
+    }
+
     /// A problem with a polygon's texture, at the line of its side.
     fn fault(&self, polygon: &Polygon, problem: impl FnOnce(String) -> Problem) -> Diagnostic {
-        let surface = &self.boundary.surfaces[polygon.surface as usize];
-        let brush =
-            &self.scene.brushes[self.boundary.csg.solids[surface.solid as usize].brush as usize];
-        let side = &brush.sides[surface.side as usize];
-        Diagnostic::new(
-            brush.place.on_line(side.line),
-            problem(printable(side.texture)),
-        )
+        let side = self.side(polygon);
+        let texture = printable(self.scene.side(side).texture);
+        Diagnostic::new(self.scene.place_of(side), problem(texture))
     }
 
     fn subdivided(&self, mut polygon: Polygon, may_touch_lines: bool) -> Vec<Polygon> {
@@ -347,6 +352,7 @@ impl Drawing<'_> {
                 texinfo,
                 leaves,
                 contents,
+                side: self.side(polygon),
             })
         };
         let position = |corner: u32| -> DVec3 { vertices[corner as usize].as_dvec3() };

@@ -16,8 +16,8 @@ pub const KEY: &str = "farlands_far_model";
 pub const EDGE: f32 = 32767.0;
 /// Half of the 256 entities that a stock server sends in a frame, as all may be in view at once.
 const MOST_MODELS: usize = 128;
-/// Model slots that are left to the game's own models and sprites, unless the map has used them.
-const RESERVED_SLOTS: usize = 192;
+/// Of the model slots that are safe, those left to the mod's own, unless the map has used them.
+const RESERVED_SLOTS: usize = 110;
 const FEWEST_MODELS: usize = 8;
 /// Map units round a model's faces. The engine skips a liquid that lies at the bottom of the box.
 const PADDING: f64 = 2.0;
@@ -69,17 +69,24 @@ pub fn world_faces(bsp: &Bsp) -> Range<u32> {
 }
 
 fn most_models(bsp: &Bsp, target: Target) -> usize {
-    let free = |resource: Resource, used: usize| target.limit(resource).saturating_sub(used);
-    let slots = free(Resource::Models, bsp.models.len());
+    let free = |resource: Resource| {
+        let usage = bsp.usage_of(resource, target);
+        usage
+            .limit()
+            .unwrap_or(usize::MAX)
+            .saturating_sub(usage.used)
+    };
+    let slots = free(Resource::Models);
     let wanted = slots
         .saturating_sub(RESERVED_SLOTS)
         .clamp(FEWEST_MODELS, MOST_MODELS);
-    let entities = free(Resource::Entities, bsp.entities.len());
+    let entities = free(Resource::Entities);
     wanted.min(slots).min(entities.div_ceil(2)).max(1)
 }
 
 /// Hands over the far faces of a level that was just assembled. Its collision and leaves stay.
-pub fn hand_over(bsp: &mut Bsp, target: Target) {
+/// What is known of each face is put in the faces' new order.
+pub fn hand_over<T: Copy>(bsp: &mut Bsp, of_faces: &mut [T], target: Target) {
     let count = bsp.models[0].faces.end as usize;
     let (far, near): (Vec<usize>, Vec<usize>) = (0..count).partition(|&face| is_undrawn(bsp, face));
     if far.is_empty() {
@@ -102,6 +109,8 @@ pub fn hand_over(bsp: &mut Bsp, target: Target) {
         .chain(groups.iter().map(|group| &group.faces[..]))
         .collect();
     let runs = reorder(bsp, &parts);
+    let moved: Vec<T> = parts.concat().iter().map(|&face| of_faces[face]).collect();
+    of_faces[..count].copy_from_slice(&moved);
     bsp.models[0].faces = 0..near.len() as u32;
     keep_on_world_nodes(bsp, &runs);
 

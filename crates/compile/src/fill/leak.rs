@@ -1,7 +1,8 @@
 //! The shortest way from an entity to the void.
 
 use super::{CRACK, Rooms};
-use crate::scene::Occupant;
+use crate::scene::material::Finish;
+use crate::scene::{Brush, Occupant, Scene};
 use crate::tree::Link;
 use crate::{Place, coordinates};
 use farlands_goldsrc::geometry::{Cell, Winding};
@@ -22,6 +23,10 @@ pub struct Leak {
     pub path: Vec<DVec3>,
     /// Where the path leaves the map.
     pub exit: DVec3,
+    /// The brush nearest to there that the path goes through, as it is no wall of the world.
+    pub through: Option<Place>,
+    /// The other entities that stand outside the map, each with its position.
+    pub(crate) strays: Vec<(Place, DVec3)>,
 }
 
 impl fmt::Display for Leak {
@@ -33,6 +38,12 @@ impl fmt::Display for Leak {
                 f,
                 "leak in hull {hull}: the entity at {from} is outside the map; move it inside, or seal the space round it"
             )
+        } else if let Some(brush) = &self.through {
+            write!(
+                f,
+                "leak in hull {hull}: the path from the entity at {from} leaves the map at {exit}, and goes through {brush} on line {}; detail, water and entities do not seal, so put a world brush there",
+                brush.line
+            )
         } else {
             write!(
                 f,
@@ -43,6 +54,25 @@ impl fmt::Display for Leak {
 }
 
 impl Leak {
+    /// Finds the brush that the mapper may have taken for a wall.
+    pub(crate) fn blame(&mut self, scene: &Scene) {
+        let path = &self.path;
+        let crossings = scene.models.iter().flat_map(|model| {
+            let shows =
+                |brush: &&Brush| brush.sides.iter().any(|side| side.finish == Finish::Drawn);
+            let brushes = scene.brushes[model.brushes.clone()].iter().filter(shows);
+            brushes.flat_map(move |brush| {
+                let stretches = path.windows(2).map(|ends| [ends[0], ends[1]]);
+                stretches.filter_map(move |ends| {
+                    let inside = brush.shape.crossing(ends.map(|end| end - model.origin))?;
+                    Some((inside + model.origin, &brush.place))
+                })
+            })
+        });
+        let nearest = crossings.min_by_key(|(point, _)| point.distance(self.exit).to_bits());
+        self.through = nearest.map(|(_, place)| place.clone());
+    }
+
     /// The path as a `.pts` file: a point on each line, about 2 units apart.
     pub fn point_file(&self) -> String {
         const MOST_POINTS: f64 = 100_000.0;
@@ -84,9 +114,28 @@ struct Step {
     seed: usize,
 }
 
+/// How many rays look for open space round a point.
+const RAYS: usize = 26;
+
 impl Rooms<'_> {
+    /// The leak to show, of entities that the void reaches: that of a hole, if any are indoors.
+    pub(super) fn leak(&self, seeds: &[(&Occupant, DVec3, usize)], hull: usize) -> Leak {
+        let is_stray = |seed: &(&Occupant, DVec3, usize)| 3 * self.escaping_rays(seed.1) >= RAYS;
+        let (mut strays, mut indoors): (Vec<_>, Vec<_>) = seeds.iter().copied().partition(is_stray);
+        if indoors.is_empty() {
+            indoors.push(strays.remove(0));
+        }
+        let strays = strays
+            .iter()
+            .map(|seed| (seed.0.place.clone(), seed.0.origin));
+        Leak {
+            strays: strays.collect(),
+            ..self.shortest_leak(&indoors, hull)
+        }
+    }
+
     /// Dijkstra's search from every entity at once, crossing each portal at its nearest point.
-    pub(super) fn shortest_leak(&self, seeds: &[(&Occupant, DVec3, usize)], hull: usize) -> Leak {
+    fn shortest_leak(&self, seeds: &[(&Occupant, DVec3, usize)], hull: usize) -> Leak {
         let mut rim: Vec<Option<&Cell>> = vec![None; self.tree.leaves.len()];
         self.rim
             .iter()
@@ -153,12 +202,13 @@ impl Rooms<'_> {
             entity,
             path,
             exit,
+            through: None,
+            strays: Vec::new(),
         }
     }
 
     /// The narrowest gate between the last wholly enclosed point and the first one in the open.
     fn exit(&self, path: &[DVec3], gates: &[&Winding]) -> DVec3 {
-        const RAYS: usize = 26;
         let escapes: Vec<usize> = path
             .iter()
             .map(|&point| self.escaping_rays(point))

@@ -57,12 +57,18 @@ fn is_passable(contents: Contents) -> bool {
 }
 
 impl<'a> Rooms<'a> {
-    pub fn new(csg: &Csg, structure: &[Surface], space: &Cell, planes: &'a PlaneTable) -> Self {
+    pub fn new(
+        csg: &Csg,
+        structure: &[Surface],
+        space: &Cell,
+        planes: &'a PlaneTable,
+        is_exact: bool,
+    ) -> Self {
         let label = |cell: &Cell| csg.contents(cell.centre(), 0);
         let tree = Builder {
             planes,
             surfaces: structure,
-            purpose: Purpose::Fill,
+            purpose: Purpose::Fill { is_exact },
             trials: 1,
             label: &label,
         }
@@ -145,18 +151,34 @@ impl<'a> Rooms<'a> {
             .find(|&(_, leaf)| self.is_open(leaf))
     }
 
+    fn touches_wall(&self, point: DVec3) -> bool {
+        let side = |corner: usize, bit: usize| {
+            if corner & bit == 0 {
+                -ON_PLANE
+            } else {
+                ON_PLANE
+            }
+        };
+        (0..8)
+            .map(|corner| point + DVec3::from_array([1, 2, 4].map(|bit| side(corner, bit))))
+            .any(|corner| !self.is_open(self.tree.leaf_at(corner, self.planes)))
+    }
+
     pub fn fill(self, occupants: &[Occupant], hull: usize) -> Sealing<'a> {
+        let is_wide = |portal: &Portal, _: usize| portal.is_wider_than(CRACK);
+        let outside = self.flood(self.rim.iter().map(|(leaf, _)| *leaf), is_wide);
+        // A decal or a path on a wall's outer face is as much in the wall as outside the map.
         let seeds: Vec<(&Occupant, DVec3, usize)> = occupants
             .iter()
             .filter_map(|o| self.seed(o).map(|(point, leaf)| (o, point, leaf)))
+            .filter(|&(_, point, leaf)| !(hull == 0 && outside[leaf] && self.touches_wall(point)))
             .collect();
         if seeds.is_empty() {
             return Sealing::Unoccupied;
         }
-        let is_wide = |portal: &Portal, _: usize| portal.is_wider_than(CRACK);
-        let outside = self.flood(self.rim.iter().map(|(leaf, _)| *leaf), is_wide);
         if seeds.iter().any(|&(_, _, leaf)| outside[leaf]) {
-            return Sealing::Leaks(Box::new(self.shortest_leak(&seeds, hull)));
+            let exposed: Vec<_> = seeds.into_iter().filter(|seed| outside[seed.2]).collect();
+            return Sealing::Leaks(Box::new(self.leak(&exposed, hull)));
         }
         let leaves = 0..self.tree.leaves.len();
         let kept = if hull == 0 {

@@ -29,9 +29,9 @@ pub use options::{LightOptions, LightQuality};
 use crate::progress::{self, Progress, Report};
 use crate::{Diagnostic, Options, Place, Problem};
 use emitters::Emitter;
-use farlands_goldsrc::Texture;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::Map;
+use farlands_goldsrc::{Contents, Texture};
 use glam::Vec4;
 use keys::{Body, Cast, Lamps, Material, SurfaceLights};
 use lightmaps::Lightmap;
@@ -58,6 +58,7 @@ struct Stage<'a> {
 
 /// Fills in the BSP's lighting. `textures` are the BSP's own, with their pixels where those are
 /// known. `source` is its map, if that is at hand, with the number there of each of its entities.
+/// Returns how many faces give off light.
 pub fn add_to(
     bsp: &mut Bsp,
     textures: &[Texture],
@@ -68,7 +69,7 @@ pub fn add_to(
         ..
     }: &Options,
     report: Report,
-) -> Result<(), Diagnostic> {
+) -> Result<usize, Diagnostic> {
     let entities = crate::far::own_entities(bsp).to_vec();
     let (cast, settings) = (
         Cast::new(&entities, source, report),
@@ -92,9 +93,10 @@ pub fn add_to(
         }
         is_open
     });
+    let emitting = surfaces.iter().filter(|own| own.emission.is_some()).count();
     let has_light = !lamps.lamps.is_empty()
         || !lamps.suns.is_empty()
-        || surfaces.iter().any(|surface| surface.emission.is_some())
+        || emitting > 0
         || settings.ambient != [0.0; 3]
         || options.min_light > 0;
     let mut lightmaps = vec![Lightmap::default(); bsp.faces.len()];
@@ -118,9 +120,16 @@ pub fn add_to(
         lightmaps = shine(&stage, &lamps, &cast, report);
         copy::copy_light(&stage, &cast, &mut lightmaps);
     }
-    if lightmaps.iter().all(|lightmap| lightmap.layers.is_empty()) {
-        cast.warn(Problem::NoLight);
-    } else {
+    let is_fullbright = lightmaps.iter().all(|lightmap| lightmap.layers.is_empty());
+    let has_sky = is_open || bsp.leaves.iter().any(|leaf| leaf.contents == Contents::SKY);
+    match lamps.suns.first().filter(|_| !has_sky) {
+        Some(sun) => cast
+            .at(sun.entity)
+            .warn("classname", Problem::SunWithoutSky { is_fullbright }),
+        None if is_fullbright => cast.warn(Problem::NoLight),
+        None => {}
+    }
+    if !is_fullbright {
         let wanted = bake::wanted(bsp, &bodies, &cast, textures);
         bake::bake(bsp, &wanted, textures, &mut lightmaps);
     }
@@ -133,7 +142,7 @@ pub fn add_to(
             .for_each(|face| lightmaps[face as usize].layers.clear());
     }
     lightmaps::store(bsp, &lightmaps);
-    Ok(())
+    Ok(emitting)
 }
 
 fn shine(stage: &Stage, lamps: &Lamps, cast: &Cast, report: Report) -> Vec<Lightmap> {

@@ -2,12 +2,16 @@
 
 use super::keys::{BrushKeys, Placement};
 use super::material::{self, Finish, Material, Substance};
-use super::shape::Shape;
+use super::shape::{self, Shape};
+use crate::findings::Findings;
 use crate::{Diagnostic, Place, Problem};
 use farlands_goldsrc::Contents;
-use farlands_goldsrc::geometry::MAX_COORDINATE;
+use farlands_goldsrc::geometry::{MAX_COORDINATE, Plane};
 use farlands_goldsrc::map::{self, Map};
-use glam::DVec3;
+use glam::{DVec3, IVec3};
+
+/// The sine of the least angle between a face and the direction along which its texture is thrown.
+const FLATTEST_AXES: f64 = 1e-4;
 
 /// One texture coordinate: `gradient · p + offset`, in texels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +30,8 @@ pub struct Side<'m> {
     /// The engine ripples it.
     pub is_turbulent: bool,
     pub projection: [Projection; 2],
+    /// Its own axes spanned no area on it, and have been replaced.
+    pub had_flat_axes: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +56,7 @@ pub struct Draft {
     pub substance: Result<Substance, Problem>,
     /// Each with its line.
     pub warnings: Vec<(u32, Problem)>,
+    pub position: Option<IVec3>,
 }
 
 impl Draft {
@@ -68,6 +75,7 @@ impl Draft {
                 materials,
                 substance: Err(Problem::AbsurdNumber),
                 warnings: Vec::new(),
+                position: None,
             };
         }
         let mut warnings = Vec::new();
@@ -83,7 +91,10 @@ impl Draft {
         } else {
             Ok(Substance::Filled(Contents::EMPTY))
         };
+        let middle = shape.as_ref().map(|shape| shape.bounds.centre());
+        let middle = middle.unwrap_or_else(|| shape::whereabouts(&points));
         Self {
+            position: (!points.is_empty()).then(|| middle.round().as_ivec3()),
             shape,
             materials,
             substance,
@@ -98,9 +109,12 @@ impl Draft {
         place: Place,
         keys: BrushKeys,
         placement: Placement,
+        findings: &mut Findings,
     ) -> Result<Option<Brush<'m>>, Diagnostic> {
         let fault = |problem: Problem| Diagnostic::new(place.clone(), problem);
-        let substance = self.substance.map_err(fault)?;
+        // One that makes no sense stays as a wall, so that no leak is blamed on its absence.
+        let substance = findings.keep(self.substance.map_err(fault));
+        let substance = substance.unwrap_or(Substance::Filled(Contents::SOLID));
         let (Some(mut shape), Substance::Filled(_) | Substance::SplitFace) =
             (self.shape, substance)
         else {
@@ -127,29 +141,33 @@ impl Draft {
         let clip = clip_contents(&materials, substance, &keys);
         let is_clip_brush = materials.iter().any(|material| material.clip.is_some());
         let bevels_all = materials.iter().any(|material| material.bevels_brush);
-        let side = |(side, material): (&'m map::Side, &Material)| Side {
-            texture: &side.texture,
-            line: side.line,
-            finish: match material.finish {
-                Finish::Drawn if keys.invisible && !material.is_sky() => {
-                    if is_clip_brush {
-                        Finish::Skip
-                    } else {
-                        Finish::Null
+        let side = |(side, material): (&'m map::Side, &Material)| {
+            let upright = upright_axes(side);
+            Side {
+                had_flat_axes: upright.is_some() && !material.is_sky(),
+                texture: &side.texture,
+                line: side.line,
+                finish: match material.finish {
+                    Finish::Drawn if keys.invisible && !material.is_sky() => {
+                        if is_clip_brush {
+                            Finish::Skip
+                        } else {
+                            Finish::Null
+                        }
                     }
-                }
-                Finish::Null if is_clip_brush => Finish::Skip,
-                finish => finish,
-            },
-            bevel: bevels_all || material.bevel,
-            is_turbulent: side.texture.starts_with(b"!"),
-            projection: side.axes.map(|axis| {
-                let gradient = axis.gradient() / placement.scale;
-                Projection {
-                    gradient,
-                    offset: axis.shift - gradient.dot(placement.offset),
-                }
-            }),
+                    Finish::Null if is_clip_brush => Finish::Skip,
+                    finish => finish,
+                },
+                bevel: bevels_all || material.bevel,
+                is_turbulent: side.texture.starts_with(b"!"),
+                projection: upright.unwrap_or(side.axes).map(|axis| {
+                    let gradient = axis.gradient() / placement.scale;
+                    Projection {
+                        gradient,
+                        offset: axis.shift - gradient.dot(placement.offset),
+                    }
+                }),
+            }
         };
         let sides = source.sides.iter().zip(&materials).map(side).collect();
         Ok(Some(Brush {
@@ -162,6 +180,19 @@ impl Draft {
             keys,
         }))
     }
+}
+
+/// Axes along the world's, at the side's own scales, if its own span no area on it.
+fn upright_axes(side: &map::Side) -> Option<[map::TextureAxis; 2]> {
+    let normal = Plane::from_points(side.points)?.normal;
+    let [s, t] = side.axes.map(|axis| axis.direction.normalize_or_zero());
+    let world = || map::Side::new(side.points, b"").axes;
+    (s.cross(t).dot(normal).abs() < FLATTEST_AXES).then(|| {
+        [0, 1].map(|i| map::TextureAxis {
+            direction: world()[i].direction,
+            ..side.axes[i]
+        })
+    })
 }
 
 fn check_owner(substance: Substance, keys: &BrushKeys) -> Result<(), Problem> {

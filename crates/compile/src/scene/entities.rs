@@ -1,14 +1,15 @@
 //! The entity list as the game gets it.
 
+use super::Model;
 use super::keys::Source;
 use super::material::starts;
+use crate::findings::Findings;
 use crate::{Diagnostic, Problem};
-use farlands_goldsrc::{Entity, printable};
+use farlands_goldsrc::Entity;
+use farlands_goldsrc::limits::{Resource, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub const FIRST_SWITCHED_STYLE: i32 = 32;
-const LONGEST_KEY: usize = 255;
-const LONGEST_VALUE: usize = 1023;
 
 /// An entity that stays in the BSP.
 pub struct Kept<'m> {
@@ -16,24 +17,55 @@ pub struct Kept<'m> {
     pub keys: Entity,
 }
 
-/// Warns of keys that the engine cannot read as they stand.
-pub fn check_pairs(source: Source, warn: &mut impl FnMut(Diagnostic)) {
-    if source.entity.keys.class().is_empty() {
-        warn(Diagnostic::new(source.place(), Problem::NoClass));
+/// Warns of models with nothing in them, and of model numbers that an earlier compile left behind.
+pub fn check_models(kept: &mut [Kept], models: &[Model], findings: &Findings) {
+    for model in models
+        .iter()
+        .skip(1)
+        .filter(|model| model.brushes.is_empty())
+    {
+        findings.warn(Diagnostic::new(model.place.clone(), Problem::EmptyModel));
     }
-    for (key, value) in &source.entity.keys.pairs {
-        if value.contains(&b'"') {
-            warn(source.at_key(key, Problem::QuoteInValue(printable(key))));
-        }
-        // The `wad` key is written anew.
-        if key.len() > LONGEST_KEY || (value.len() > LONGEST_VALUE && key != b"wad") {
-            warn(source.at_key(key, Problem::LongPair(printable(key))));
+    let is_bare = |own: &&mut Kept| {
+        own.source.entity.brushes.is_empty() && own.keys.get("zhlt_usemodel").is_none()
+    };
+    for Kept { source, keys } in kept.iter_mut().skip(1).filter(is_bare) {
+        if let Some(model) = keys.brush_model() {
+            let owner = models.get(model).filter(|_| model > 0);
+            let owner = owner.map(|owner| owner.place.to_string().into());
+            if owner.is_none() {
+                keys.remove("model");
+            }
+            findings.warn(source.at_key(b"model", Problem::StaleModel { model, owner }));
         }
     }
 }
 
+/// Refuses a light's own style number if the engine has no such style.
+pub fn check_styles(kept: &mut [Kept], target: Option<Target>, findings: &mut Findings) {
+    let Some(target) = target else { return };
+    let last = FIRST_SWITCHED_STYLE as usize + target.limit(Resource::LightStyles) - 1;
+    for Kept { source, keys } in kept {
+        let style = keys.integer("style");
+        let shines = starts(keys.class(), "light") || keys.brush_model().is_some();
+        if shines && switch_name(keys).is_none() && style.unsigned_abs() as usize > last {
+            findings.error(source.at_key(b"style", Problem::NoSuchStyle { style, last }));
+            // It would count against the switched styles too.
+            keys.remove("style");
+        }
+    }
+}
+
+/// The name that a light is switched by, and takes its style from.
+fn switch_name(entity: &Entity) -> Option<&[u8]> {
+    match entity.get("zhlt_usestyle") {
+        Some(name) if name.eq_ignore_ascii_case(b"null") => None,
+        name => name.or(entity.get("targetname")),
+    }
+}
+
 /// `zhlt_usemodel`. The game must meet a model's owner first, so an earlier borrower moves behind it.
-pub fn lend_models(mut kept: Vec<Kept>) -> Result<Vec<Kept>, Diagnostic> {
+pub fn lend_models<'m>(mut kept: Vec<Kept<'m>>, findings: &mut Findings) -> Vec<Kept<'m>> {
     const KEY: &str = "zhlt_usemodel";
     let mut named: FxHashMap<&[u8], usize> = FxHashMap::default();
     for (index, entity) in kept.iter().enumerate().skip(1).rev() {
@@ -57,7 +89,7 @@ pub fn lend_models(mut kept: Vec<Kept>) -> Result<Vec<Kept>, Diagnostic> {
             .copied()
             .filter(|&owner| kept[owner].keys.get(KEY).is_none());
         if owner.is_none() && !name.eq_ignore_ascii_case(b"null") {
-            return Err(source.bad_value(
+            findings.error(source.bad_value(
                 KEY,
                 "`null`, or the targetname of an entity that has its own brushes",
             ));
@@ -75,7 +107,7 @@ pub fn lend_models(mut kept: Vec<Kept>) -> Result<Vec<Kept>, Diagnostic> {
     }
     let mut ordered: Vec<((usize, usize), Kept)> = order.into_iter().zip(kept).collect();
     ordered.sort_by_key(|(place, _)| *place);
-    Ok(ordered.into_iter().map(|(_, entity)| entity).collect())
+    ordered.into_iter().map(|(_, entity)| entity).collect()
 }
 
 /// Gives lights the classes, styles and angles that the game expects.
@@ -119,11 +151,7 @@ fn number_styles(entities: &mut [Entity]) {
                 _ => {}
             }
         }
-        let name = match entity.get("zhlt_usestyle") {
-            Some(name) if name.eq_ignore_ascii_case(b"null") => None,
-            name => name.or(entity.get("targetname")),
-        };
-        if let Some(name) = name {
+        if let Some(name) = switch_name(entity) {
             let style = *by_name.entry(name.to_vec()).or_insert_with(&mut next);
             entity.set("style", style.to_string());
         }
@@ -147,6 +175,12 @@ fn aim_suns(entities: &mut [Entity]) {
         if let Some(&pitch) = sun.numbers("pitch").first().filter(|&&pitch| pitch != 0.0) {
             angles.x = pitch;
         }
+        match sun.numbers("angle").first() {
+            Some(-1.0) => angles.x = 90.0,
+            Some(-2.0) => angles.x = -90.0,
+            Some(&yaw) if yaw != 0.0 => angles.y = yaw,
+            _ => {}
+        }
         if let Some(&target) = sun.get("target").and_then(|name| targets.get(name)) {
             let towards = target - sun.vector("origin").unwrap_or_default();
             let pitch = towards.z.atan2(towards.truncate().length());
@@ -159,6 +193,7 @@ fn aim_suns(entities: &mut [Entity]) {
         let [pitch, yaw, roll] = angles.as_vec3().to_array();
         sun.set("angles", format!("{pitch} {yaw} {roll}"));
         sun.remove("pitch");
+        sun.remove("angle");
     }
     for sun in entities
         .iter_mut()

@@ -5,6 +5,7 @@ use super::brush::Draft;
 use super::keys::Source;
 use super::material::Substance;
 use super::shape::Shape;
+use crate::findings::Findings;
 use crate::{Diagnostic, Problem};
 use farlands_goldsrc::printable;
 use std::collections::BTreeMap;
@@ -19,9 +20,16 @@ pub struct HullShapes<'m> {
 }
 
 impl<'m> HullShapes<'m> {
-    pub fn add(&mut self, source: Source<'m>, drafts: &[Draft]) -> Result<(), Diagnostic> {
+    pub fn add(
+        &mut self,
+        source: Source<'m>,
+        drafts: &[Draft],
+        findings: &mut Findings,
+    ) -> Result<(), Diagnostic> {
         let keys = &source.entity.keys;
-        let origin = Marks::of(source, drafts)?.origin.unwrap_or_default();
+        let origin = Marks::of(source, drafts, findings)
+            .origin
+            .unwrap_or_default();
         let bodies = drafts
             .iter()
             .filter(|draft| draft.substance != Ok(Substance::Origin));

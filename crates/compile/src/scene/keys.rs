@@ -1,5 +1,6 @@
 //! The keys that steer geometry, as types.
 
+use crate::findings::Findings;
 use crate::options::HullRules;
 use crate::{ClipType, Diagnostic, Options, Place, Problem, VisQuality};
 use farlands_goldsrc::geometry::MAX_COORDINATE;
@@ -20,7 +21,7 @@ impl Source<'_> {
         Place {
             line: self.entity.line,
             entity: Some((self.index, class)),
-            brush: None,
+            ..Place::default()
         }
     }
 
@@ -60,6 +61,20 @@ impl Source<'_> {
                 format!("finite numbers within {MAX_COORDINATE} of zero"),
             ))
         }
+    }
+
+    /// Refuses an `origin` that would be read as another place.
+    pub fn origin(&self) -> Result<(), Diagnostic> {
+        let text = self.entity.keys.get("origin").unwrap_or_default();
+        let words = text
+            .split(u8::is_ascii_whitespace)
+            .filter(|word| !word.is_empty());
+        if self.coordinates("origin")?.len() >= words.count().min(3) {
+            return Ok(());
+        }
+        let allowed =
+            "three numbers with spaces between them, and with a decimal point, not a decimal comma";
+        Err(self.bad_value("origin", allowed))
     }
 
     /// A key that is on or off, if it is there.
@@ -155,7 +170,7 @@ impl BrushKeys {
 }
 
 /// The caller's options come first, then the last `info_compile_parameters`, then the defaults.
-pub fn hull_rules(options: &Options, sources: &[Source]) -> Result<HullRules, Diagnostic> {
+pub fn hull_rules(options: &Options, sources: &[Source], findings: &mut Findings) -> HullRules {
     let source = sources
         .iter()
         .rfind(|source| source.is("info_compile_parameters"));
@@ -175,13 +190,15 @@ pub fn hull_rules(options: &Options, sources: &[Source]) -> Result<HullRules, Di
                 .ok_or_else(|| source.bad_value("cliptype", allowed)),
         )
     };
-    let map_type = source.and_then(named_type).transpose()?;
+    let map_type = source
+        .and_then(named_type)
+        .and_then(|own| findings.keep(own));
     let built = |i: usize| {
         !options.no_hull[i]
             && switch("nocliphull") != Some(true)
             && switch(&format!("nohull{}", i + 1)) != Some(true)
     };
-    Ok(HullRules {
+    HullRules {
         built: [0, 1, 2].map(built),
         clip_type: options.clip_type.or(map_type).unwrap_or_default(),
         // Despite its name, this key has always turned the economy on.
@@ -195,7 +212,7 @@ pub fn hull_rules(options: &Options, sources: &[Source]) -> Result<HullRules, Di
             .unwrap_or(true),
         open: options.open,
         sizes: options.hull_sizes,
-    })
+    }
 }
 
 /// The quality of vis and whether there is light, by the same precedence.

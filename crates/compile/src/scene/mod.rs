@@ -6,10 +6,13 @@ mod hull_shapes;
 mod keys;
 mod layers;
 pub mod material;
+mod pairs;
+mod private;
 pub mod shape;
 
-pub use brush::{Brush, Projection};
+pub use brush::{Brush, Projection, Side};
 
+use crate::findings::Findings;
 use crate::options::HullRules;
 use crate::{Diagnostic, Options, Place, Problem, VisQuality};
 use brush::Draft;
@@ -42,6 +45,13 @@ pub struct Scene<'m> {
     pub finishing: (Option<VisQuality>, bool),
 }
 
+/// A side of one of the scene's brushes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SideId {
+    pub brush: u32,
+    pub side: u32,
+}
+
 pub struct Model {
     pub place: Place,
     pub keys: Entity,
@@ -72,13 +82,15 @@ struct Marks {
 }
 
 impl Marks {
-    fn of(source: Source, drafts: &[Draft]) -> Result<Self, Diagnostic> {
-        source.coordinates("origin")?;
-        let corners = source.coordinates("zhlt_minsmaxs")?;
+    fn of(source: Source, drafts: &[Draft], findings: &mut Findings) -> Self {
+        let is_placed = findings.keep(source.origin()).is_some();
+        let corners = findings
+            .keep(source.coordinates("zhlt_minsmaxs"))
+            .unwrap_or_default();
         let bounds =
             (corners.len() == 6).then(|| Bounds::of(corners.chunks(3).map(DVec3::from_slice)));
         let mut marks = Self {
-            origin: source.entity.keys.vector("origin"),
+            origin: source.entity.keys.vector("origin").filter(|_| is_placed),
             bounds,
         };
         for (index, draft) in drafts.iter().enumerate() {
@@ -109,26 +121,26 @@ impl Marks {
                 _ => continue,
             };
             let fault =
-                |problem: Problem| Err(Diagnostic::new(brush_place(source, index), problem));
+                |problem: Problem| Diagnostic::new(brush_place(source, index, draft), problem);
             if source.index == 0 || (source.is_group() && kind != "ORIGIN") {
-                return fault(Problem::MisplacedBrush {
+                findings.error(fault(Problem::MisplacedBrush {
                     kind,
                     place: "in the world",
                     cure: "tie it to its entity, or delete it",
-                });
-            }
-            if is_second {
-                return fault(Problem::Twice(what));
+                }));
+            } else if is_second {
+                findings.error(fault(Problem::Twice(what)));
             }
         }
-        Ok(marks)
+        marks
     }
 }
 
-fn brush_place(source: Source, brush: usize) -> Place {
+fn brush_place(source: Source, brush: usize, draft: &Draft) -> Place {
     Place {
         line: source.entity.brushes[brush].line,
-        brush: Some(brush),
+        brush: Some(brush as u32),
+        position: draft.position,
         ..source.place()
     }
 }
@@ -153,7 +165,7 @@ impl<'m> Scene<'m> {
         map: &'m Map,
         bare_world: &'m MapEntity,
         options: &Options,
-        warn: &mut impl FnMut(Diagnostic),
+        findings: &mut Findings,
     ) -> Result<Self, Diagnostic> {
         let mut sources: Vec<Source> = map
             .entities
@@ -176,9 +188,9 @@ impl<'m> Scene<'m> {
         if options.skip_omitted_layers {
             sources = layers::without_omitted(&sources, bare_world);
         } else {
-            layers::warn_of_omitted(&sources, warn);
+            layers::warn_of_omitted(&sources, &mut |warning| findings.warn(warning));
         }
-        let rules = keys::hull_rules(options, &sources)?;
+        let rules = keys::hull_rules(options, &sources, findings);
         let drafted = |source: &Source<'m>| {
             (
                 *source,
@@ -187,18 +199,18 @@ impl<'m> Scene<'m> {
         };
         let mut drafts: Vec<(Source, Vec<Draft>)> = sources.par_iter().map(drafted).collect();
         for (source, drafts) in &mut drafts {
+            pairs::report_repairs(*source, findings);
             for (index, draft) in drafts.iter_mut().enumerate() {
-                for (line, problem) in draft.warnings.drain(..) {
-                    warn(Diagnostic::new(
-                        brush_place(*source, index).on_line(line),
-                        problem,
-                    ));
+                for (line, problem) in std::mem::take(&mut draft.warnings) {
+                    let place = brush_place(*source, index, draft).on_line(line);
+                    findings.warn(Diagnostic::new(place, problem));
                 }
             }
         }
         let mut shapes = HullShapes::default();
         for (source, drafts) in drafts.extract_if(1.., |(source, _)| source.is("info_hullshape")) {
-            shapes.add(source, &drafts)?;
+            let added = shapes.add(source, &drafts, findings);
+            findings.keep(added);
         }
         // The world's brushes come first, then its groups'.
         drafts.sort_by_key(|(source, _)| source.index > 0 && !source.is_group());
@@ -211,12 +223,11 @@ impl<'m> Scene<'m> {
             occupants: Vec::new(),
             hull_shapes: Vec::new(),
             rules,
-            finishing: keys::finishing(options, &sources, warn),
+            finishing: keys::finishing(options, &sources, &mut |warning| findings.warn(warning)),
         };
         let mut kept = Vec::new();
         for (source, drafts) in drafts {
-            if let Some(keys) = scene.add(source, drafts, &shapes)? {
-                entities::check_pairs(source, warn);
+            if let Some(keys) = scene.add(source, drafts, &shapes, findings) {
                 kept.push(Kept { source, keys });
             }
         }
@@ -224,17 +235,31 @@ impl<'m> Scene<'m> {
             return Err(Diagnostic::new(sources[0].place(), Problem::EmptyWorld));
         }
         scene.hull_shapes = shapes.shapes;
-        let mut kept = entities::lend_models(kept)?;
+        entities::check_models(&mut kept, &scene.models, findings);
+        entities::check_styles(&mut kept, options.target, findings);
+        let mut kept = entities::lend_models(kept, findings);
         // The game lights models by the last sun it meets.
         kept.sort_by_key(|entity| entity.source.is("info_sunlight"));
-        (scene.entity_numbers, scene.entities) = kept
-            .into_iter()
-            .map(|entity| (entity.source.index, entity.keys))
-            .unzip();
+        let sources: Vec<Source>;
+        (sources, scene.entities) = kept.into_iter().map(|own| (own.source, own.keys)).unzip();
+        scene.entity_numbers = sources.iter().map(|source| source.index).collect();
         entities::finish_lights(&mut scene.entities);
         scene.entities[0].set("classname", "worldspawn");
         scene.entities[0].set("compiler", concat!("Farlands ", env!("CARGO_PKG_VERSION")));
+        for (source, keys) in sources.into_iter().zip(&mut scene.entities) {
+            pairs::make_fit(source, keys, options.target, findings);
+        }
         Ok(scene)
+    }
+
+    pub fn side(&self, id: SideId) -> &Side<'m> {
+        &self.brushes[id.brush as usize].sides[id.side as usize]
+    }
+
+    pub fn place_of(&self, id: SideId) -> Place {
+        self.brushes[id.brush as usize]
+            .place
+            .on_line(self.side(id).line)
     }
 
     /// The entities that would fall through the world without hull 2.
@@ -260,15 +285,13 @@ impl<'m> Scene<'m> {
         source: Source<'m>,
         drafts: Vec<Draft>,
         shapes: &HullShapes,
-    ) -> Result<Option<Entity>, Diagnostic> {
-        let marks = Marks::of(source, &drafts)?;
-        let brush_keys = BrushKeys::of(
-            source,
-            self.owners.len(),
-            &self.rules,
-            shapes.chosen_by(source)?,
-        );
-        let transform = Placement::of(source, marks.origin.unwrap_or_default())?;
+        findings: &mut Findings,
+    ) -> Option<Entity> {
+        let marks = Marks::of(source, &drafts, findings);
+        let chosen = findings.keep(shapes.chosen_by(source)).unwrap_or_default();
+        let brush_keys = BrushKeys::of(source, self.owners.len(), &self.rules, chosen);
+        let transform = findings.keep(Placement::of(source, marks.origin.unwrap_or_default()));
+        let transform = transform.unwrap_or(Placement::UNMOVED);
         let origin = marks.origin.filter(|_| !brush_keys.in_world);
         let placement = Placement {
             offset: transform.offset - origin.unwrap_or_default(),
@@ -312,12 +335,12 @@ impl<'m> Scene<'m> {
         if owns_model {
             let (model, first) = (self.models.len() - 1, self.brushes.len());
             for (index, draft) in drafts.into_iter().enumerate() {
-                self.brushes.extend(draft.finish(
+                let (own, place) = (
                     &source.entity.brushes[index],
-                    brush_place(source, index),
-                    brush_keys,
-                    placement,
-                )?);
+                    brush_place(source, index, &draft),
+                );
+                let brush = draft.finish(own, place, brush_keys, placement, findings);
+                self.brushes.extend(findings.keep(brush).flatten());
             }
             self.models[model].brushes.end = self.brushes.len();
             self.owners.push(Owner {
@@ -327,6 +350,6 @@ impl<'m> Scene<'m> {
                 brushes: first..self.brushes.len(),
             });
         }
-        Ok((!source.is_group()).then_some(keys))
+        (!source.is_group()).then_some(keys)
     }
 }

@@ -40,6 +40,30 @@ pub fn enclosed(start: Cell, planes: impl IntoIterator<Item = (usize, Plane)>) -
     })
 }
 
+/// Where a brush is that encloses nothing, or too much. Its points alone do not tell, as editors
+/// put them anywhere on their planes.
+pub fn whereabouts(sides: &[[DVec3; 3]]) -> DVec3 {
+    let planes = || {
+        sides
+            .iter()
+            .filter_map(|points| Plane::from_points(*points))
+    };
+    let middle_if_grown = |growth: f64| {
+        let grown = planes().map(|plane| Plane {
+            dist: plane.dist + growth,
+            ..plane
+        });
+        let cell = enclosed(Cell::everywhere(), grown.enumerate())?;
+        let bounds = Bounds::of(
+            cell.corners()
+                .filter(|own| own.abs().max_element() < MAX_COORDINATE),
+        );
+        (!bounds.is_empty()).then(|| bounds.centre())
+    };
+    let grown = [0.25, 4.0, 64.0].into_iter().find_map(middle_if_grown);
+    grown.unwrap_or_else(|| Bounds::of(sides.as_flattened().iter().copied()).centre())
+}
+
 impl Shape {
     /// The solid behind the planes of these triples of points. Sides that had to be left out are
     /// passed to `repaired`.
@@ -137,6 +161,20 @@ impl Shape {
         self.faces
             .iter()
             .flat_map(|face| face.winding.0.iter().copied())
+    }
+
+    /// The middle of the part of a stretch that goes through it, and not merely along a face.
+    pub fn crossing(&self, [from, to]: [DVec3; 2]) -> Option<DVec3> {
+        let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
+        for face in &self.faces {
+            match [from, to].map(|end| face.plane.distance(end) + ON_PLANE) {
+                [start, end] if start > 0.0 && end > 0.0 => return None,
+                [start, end] if start > 0.0 => enter = enter.max(start / (start - end)),
+                [start, end] if end > 0.0 => leave = leave.min(start / (start - end)),
+                _ => {}
+            }
+        }
+        (enter < leave).then(|| from.lerp(to, enter.midpoint(leave)))
     }
 
     /// The corner that lies furthest along a direction.

@@ -6,7 +6,7 @@ use crate::csg::{Role, Surface};
 use crate::planes::PlaneRef;
 use crate::planes::PlaneTable;
 use farlands_goldsrc::Contents;
-use farlands_goldsrc::geometry::{Cell, ON_PLANE, Winding};
+use farlands_goldsrc::geometry::{Cell, EXACT, ON_PLANE, Winding};
 use glam::DVec3;
 use rayon::prelude::*;
 
@@ -17,7 +17,10 @@ const LEAST_SHARED_JOB: usize = 48;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     /// Finding the outside. The tree is thrown away, so time counts.
-    Fill,
+    Fill {
+        /// Whether surfaces that lie within [`ON_PLANE`] of a node keep planes of their own.
+        is_exact: bool,
+    },
     /// Hull 0: faces and leaves count, and structure comes before detail.
     Draw,
     /// Hulls 1 to 3: nodes count.
@@ -25,6 +28,16 @@ pub enum Purpose {
         /// Whether another hull is as wide, and so has the same upright planes.
         has_twin: bool,
     },
+}
+
+impl Purpose {
+    /// Map units. How far a surface may be moved to spare a node.
+    fn tolerance(self) -> f64 {
+        match self {
+            Self::Fill { is_exact: true } => EXACT,
+            _ => ON_PLANE,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +82,7 @@ impl Builder<'_> {
                 self.purpose == Purpose::Draw && f.role == Role::Drawn && !f.is_sliver
             };
             // A cut that shaves only a film off the cell would move no surface beyond tolerance.
-            let is_needless = high.min(-low) <= ON_PLANE
+            let is_needless = high.min(-low) <= self.purpose.tolerance()
                 && !fragments
                     .list
                     .iter()
@@ -136,6 +149,7 @@ impl Builder<'_> {
         let [front, back] = fragments.part(
             choice.plane,
             self.planes,
+            self.purpose.tolerance(),
             |fragment: &Fragment, points: &[DVec3]| {
                 if self.purpose == Purpose::Draw {
                     must_stay |=

@@ -61,7 +61,7 @@ impl Policy {
             ..hasty
         };
         match purpose {
-            Purpose::Fill => hasty,
+            Purpose::Fill { .. } => hasty,
             Purpose::Draw => Self {
                 candidates: 64,
                 rollouts: 4,

@@ -116,6 +116,7 @@ impl Fragments {
         &self,
         index: u32,
         planes: &PlaneTable,
+        tolerance: f64,
         mut met: impl FnMut(&Fragment, &[DVec3]),
     ) -> [Self; 2] {
         let plane = planes.at(index);
@@ -130,7 +131,7 @@ impl Fragments {
             let depths = [high, -low];
             let is_parallel =
                 || planes.at(fragment.plane).normal.dot(plane.normal).abs() > NEARLY_PARALLEL;
-            if fragment.plane == index || (high.max(-low) <= ON_PLANE && is_parallel()) {
+            if fragment.plane == index || (high.max(-low) <= tolerance && is_parallel()) {
                 met(fragment, points);
             } else if high <= EXACT || low >= -EXACT {
                 sides[usize::from(high <= EXACT)].push(fragment, points);
@@ -138,7 +139,7 @@ impl Fragments {
                 for ((side, depth), cut) in
                     sides.iter_mut().zip(depths).zip([plane.flipped(), *plane])
                 {
-                    let is_near = depth <= ON_PLANE;
+                    let is_near = depth <= tolerance;
                     if is_near && is_parallel() {
                         let mut piece = Vec::new();
                         Winding::clip_into(points, &cut, EXACT, &mut piece);

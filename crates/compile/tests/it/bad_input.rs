@@ -108,7 +108,10 @@ fn a_broken_brush_is_mended_or_dropped_with_its_place() {
             panic!("{:?}", outcome.warnings)
         };
         assert!(
-            warning.place.to_string() == "entity 0 (worldspawn), brush 6"
+            warning
+                .place
+                .to_string()
+                .starts_with("entity 0 (worldspawn), brush 6 at (0 0 ")
                 && (55..63).contains(&warning.place.line),
             "{warning:?}"
         );

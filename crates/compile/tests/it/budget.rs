@@ -51,7 +51,7 @@ fn overflow(level: &Level) -> Overflow {
 fn each_breakdown_adds_up_to_the_levels_count() {
     let (budget, bsp) = (budget(&furnished()), plain(&furnished()).bsp());
     let usage = bsp.usage(Target::GoldSrc);
-    assert_eq!(budget.breakdowns.len(), 13);
+    assert_eq!(budget.breakdowns.len(), 15);
     for breakdown in budget
         .breakdowns
         .iter()

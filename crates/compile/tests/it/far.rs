@@ -202,8 +202,8 @@ fn far_models_leave_room_in_a_frame_and_in_the_model_table() {
         far_models(&bsp).len()
     };
     assert!((64..=128).contains(&crowded(0)));
-    assert_eq!(crowded(299), 20);
-    assert_eq!(crowded(508), 3);
+    assert_eq!(crowded(299), 19);
+    assert_eq!(crowded(508), 1);
 }
 
 #[test]
@@ -306,7 +306,7 @@ fn far_slopes_are_exact_and_warned_of() {
     };
     assert_eq!(with(&sloped([30_000, 0, -31_000]), stock).warnings, []);
     let outcome = with(&sloped(FAR), stock);
-    assert!(outcome.warns("brush 7: a slope this far out"));
+    assert!(outcome.warns("brush 7 at (") && outcome.warns("a slope this far out"));
     let bsp = outcome.bsp();
     let face = faces_of(&bsp, "RAMP")
         .find(|face| bsp.planes[face.plane as usize].kind > 2)

@@ -84,9 +84,7 @@ fn every_frame_of_an_animation_comes_along() {
 #[test]
 fn absent_wads_leave_names_and_one_warning() {
     let absent = ["halflife.wad", "xeno.wad"].map(|name| ListedWad::new(name.into(), None));
-    let outcome = with_wads(&room().with([cube("CRATE")]), &absent, |options| {
-        options.embed_textures = true
-    });
+    let outcome = with_wads(&room().with([cube("CRATE")]), &absent, |_| {});
     assert!(outcome.warnings.len() == 1 && outcome.warns("halflife.wad, xeno.wad"));
     let bsp = outcome.bsp();
     assert_eq!(
@@ -109,7 +107,7 @@ fn a_texture_in_no_wad_is_an_error_or_a_placeholder() {
     assert!(
         with_wads(&level, &wads, |_| {})
             .error()
-            .contains("brush 6: texture CRATE is in none of the map's WADs")
+            .contains("brush 6 at (0 0 128): texture CRATE is in none of the map's WADs")
     );
     let allowed = with_wads(&level, &wads, |options| {
         options.allow_missing_textures = true

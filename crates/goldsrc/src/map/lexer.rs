@@ -118,6 +118,14 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// Whatever stands next, up to a space.
+    pub fn word(&mut self, expected: &'static str) -> Result<&'a [u8], MapError> {
+        match self.peek() {
+            None | Some(b'(' | b'}') => Err(self.unexpected(expected)),
+            Some(_) => Ok(self.take(|_| true)),
+        }
+    }
+
     /// A finite number of at most this size.
     pub fn number(&mut self, largest: f64) -> Result<f64, MapError> {
         self.peek();

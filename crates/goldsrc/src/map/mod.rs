@@ -1,12 +1,14 @@
 //! `.map` files, in the Valve 220 and the standard dialect.
 
 mod error;
+mod keys;
 pub(crate) mod lexer;
 mod read;
 mod texture_axes;
 mod write;
 
 pub use error::{MapError, SyntaxProblem};
+pub use keys::{KeyRepair, RepairKind};
 pub use texture_axes::TextureAxis;
 
 use crate::Entity;
@@ -32,6 +34,8 @@ pub struct MapEntity {
     pub line: u32,
     /// The line of each pair in `keys`; empty if it came from no file.
     pub key_lines: Vec<u32>,
+    /// What reading made of keys that could not stay as they were written.
+    pub repairs: Vec<KeyRepair>,
 }
 
 /// A convex solid: the space behind all its sides.

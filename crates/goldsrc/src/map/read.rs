@@ -1,9 +1,10 @@
 use super::lexer::Lexer;
-use super::{Brush, Map, MapEntity, MapError, Side, SyntaxProblem, TextureAxis, texture_axes};
+use super::{
+    Brush, Map, MapEntity, MapError, Side, SyntaxProblem, TextureAxis, keys, texture_axes,
+};
 use crate::geometry::MAX_COORDINATE;
 use crate::plain_text;
 use glam::DVec3;
-use std::collections::HashMap;
 
 /// Texture lock can leave huge shifts behind; past this one an `f64` no longer holds a texel.
 const MAX_TEXTURE_NUMBER: f64 = 1e15;
@@ -39,26 +40,18 @@ fn entity(lexer: &mut Lexer) -> Result<MapEntity, MapError> {
         line: lexer.line,
         ..MapEntity::default()
     };
-    let mut pairs: Vec<(&[u8], &[u8], u32)> = Vec::new();
-    let mut places: HashMap<&[u8], usize> = HashMap::new();
+    let mut pairs: Vec<keys::Pair> = Vec::new();
     while !lexer.eat(b'}') {
         if lexer.eat(b'{') {
             entity.brushes.push(brush(lexer)?);
         } else if lexer.peek() == Some(b'"') {
-            let pair = (lexer.quoted(false)?, lexer.quoted(true)?, lexer.line);
-            let place = *places.entry(pair.0).or_insert(pairs.len());
-            match pairs.get_mut(place) {
-                Some(earlier) => *earlier = pair,
-                None => pairs.push(pair),
-            }
+            let (key, value) = (lexer.quoted(false)?, lexer.quoted(true)?);
+            pairs.push((key.to_vec(), unescaped(value), lexer.line));
         } else {
             return Err(lexer.unexpected("a \"key\", a brush's `{` or the entity's `}`"));
         }
     }
-    for (key, value, line) in pairs.into_iter().filter(|(_, value, _)| !value.is_empty()) {
-        entity.keys.pairs.push((key.to_vec(), unescaped(value)));
-        entity.key_lines.push(line);
-    }
+    keys::settle(&mut entity, pairs);
     Ok(entity)
 }
 
@@ -99,7 +92,9 @@ fn side(lexer: &mut Lexer) -> Result<Side, MapError> {
     let texture = lexer.name()?.to_vec();
     let axes = if lexer.peek() == Some(b'[') {
         let (s, t) = (bracketed_axis(lexer)?, bracketed_axis(lexer)?);
-        let [_rotation, s_scale, t_scale] = numbers(lexer, MAX_TEXTURE_NUMBER)?;
+        // The axes are turned already, so the rotation may be anything; editors do write `nan`.
+        lexer.word("a rotation")?;
+        let [s_scale, t_scale] = numbers(lexer, MAX_TEXTURE_NUMBER)?;
         [
             TextureAxis {
                 scale: s_scale,

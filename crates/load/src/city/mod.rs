@@ -4,7 +4,7 @@ mod districts;
 
 pub use districts::is_far_too_large;
 
-use crate::wads::Folders;
+use crate::folders::Folders;
 use crate::{Cause, LoadError, Notice, Source, SourceOptions, file, has_extension};
 use farlands_city::{
     City, Frame, MissingTile, MissionNote, Missions, ReadError, Region, Section, Style, Volume,
@@ -285,13 +285,6 @@ impl LoadedCity {
     /// The chosen section of missions.
     pub fn section(&self) -> Option<&Section> {
         self.missions.as_ref().map(|(_, section)| section)
-    }
-
-    /// The files that it was read from.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        let missions = self.missions.as_ref().map(|(path, _)| path);
-        let paths = [Some(&self.path), self.style_path.as_ref(), missions];
-        paths.into_iter().flatten().map(PathBuf::as_path)
     }
 
     /// Where the chosen columns lie in their map; `scale` is as in [`SourceOptions`].

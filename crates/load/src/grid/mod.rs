@@ -3,12 +3,14 @@
 mod fit;
 mod named;
 
-use crate::{Cause, LoadError, Notice, Source, SourceOptions, has_extension, save};
+use crate::write::seal;
+use crate::{
+    Cause, FileKind, Guard, LoadError, Notice, Output, Source, SourceOptions, file, has_extension,
+};
 use farlands_grid::Grid;
 use farlands_grid::read::wolf::{self, Levels, Palette};
 use farlands_grid::read::{self, GridError, Reading, Role};
 use named::Named;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Choices for reading a grid.
@@ -34,8 +36,6 @@ pub enum GridFault {
     NotAGrid,
     #[error("there is no {0} beside it; copy that from the game too")]
     Alone(String),
-    #[error("the grid was read from this file, which writing would replace; choose another name")]
-    IsInput,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,8 +82,6 @@ pub struct GridFile {
     /// The number and the name of each level, if the file has several.
     pub levels: Vec<(usize, String)>,
     path: PathBuf,
-    /// Every file that was read, by its canonical path.
-    inputs: BTreeSet<PathBuf>,
 }
 
 fn fault(path: &Path, fault: GridFault) -> LoadError {
@@ -95,12 +93,12 @@ fn wolfenstein(
     options: &GridOptions,
     named: &mut Named,
 ) -> Result<(Reading, Vec<(usize, String)>), LoadError> {
-    named.read(path, wolf::MAX_BYTES)?;
+    file::read(path, wolf::MAX_BYTES)?;
     let mut beside = |stem: &str| {
         let name = Path::new(stem).with_extension(path.extension().unwrap_or_default());
         let name = name.to_string_lossy();
         match named.find(&name) {
-            Some(found) => named.read(&found, wolf::MAX_BYTES).map(Ok),
+            Some(found) => file::read(&found, wolf::MAX_BYTES).map(Ok),
             None => Ok(Err(fault(path, GridFault::Alone(name.into())))),
         }
     };
@@ -110,7 +108,7 @@ fn wolfenstein(
         beside("VSWAP")?.ok(),
     );
     let palette = options.palette.as_deref().map(|path| {
-        let file = named.read(path, wolf::MAX_BYTES)?;
+        let file = file::read(path, wolf::MAX_BYTES)?;
         Palette::read(&file).map_err(|error| fault(path, GridFault::Content(error)))
     });
     let palette = palette.transpose()?;
@@ -133,7 +131,7 @@ pub fn load_grid(path: &Path, options: &GridOptions) -> Result<GridFile, LoadErr
     let (reading, levels) = if format == Format::Wolfenstein {
         wolfenstein(path, options, &mut named)?
     } else {
-        let file = named.read(path, read::MAX_BYTES)?;
+        let file = file::read(path, read::MAX_BYTES)?;
         let files = &mut |name: &str| named.open(name);
         let reading = match format {
             Format::Cub => read::cub(&file, files),
@@ -169,38 +167,30 @@ pub fn load_grid(path: &Path, options: &GridOptions) -> Result<GridFile, LoadErr
             .collect(),
         levels,
         path: path.into(),
-        inputs: named.inputs,
     })
 }
 
 impl GridFile {
-    /// Refuses a path that is one of the files that it was read from.
-    pub fn check_output(&self, path: &Path) -> Result<(), LoadError> {
-        match path.canonicalize() {
-            Ok(real) if self.inputs.contains(&real) => Err(fault(path, GridFault::IsInput)),
-            _ => Ok(()),
-        }
-    }
-
     /// Writes it as a `.grid`. Its pictures go in a folder beside that, whose path is returned.
-    pub fn save(&self, path: &Path) -> Result<Option<PathBuf>, LoadError> {
+    pub fn save(&self, output: &Output, guard: &Guard) -> Result<Option<PathBuf>, LoadError> {
+        let path = output.path();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         // The format has no way to write these in a name.
         let is_safe = |c: &char| !c.is_control() && !"\"\\\u{201C}\u{201D}".contains(*c);
         let name = stem.chars().filter(is_safe).collect::<String>() + "-pictures";
         let (written, folder) = (self.grid.to_text(&name), path.with_file_name(name));
-        self.check_output(path)?;
-        for (name, _) in &written.pictures {
-            self.check_output(&folder.join(name))?;
+        guard.recheck()?;
+        if !written.pictures.is_empty() {
+            guard.make_folder(&folder)?;
         }
-        if !written.pictures.is_empty() && !folder.is_dir() {
-            std::fs::create_dir(&folder)
-                .map_err(|error| LoadError::new(&folder, Cause::Write(error)))?;
+        let pictures = written.pictures.iter().map(|(name, id)| {
+            let file = self.grid.picture(*id).png();
+            seal::claim(guard, &folder.join(name), FileKind::Png, &file)
+        });
+        for (picture, file) in pictures.collect::<Result<Vec<_>, _>>()? {
+            picture.save(&file)?;
         }
-        for (name, id) in &written.pictures {
-            save(&folder.join(name), &self.grid.picture(*id).png())?;
-        }
-        save(path, written.text.as_bytes())?;
+        output.save(written.text.as_bytes())?;
         Ok((!written.pictures.is_empty()).then_some(folder))
     }
 }

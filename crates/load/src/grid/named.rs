@@ -1,17 +1,14 @@
 //! Finds the files that a grid names, often by paths from another machine.
 
-use crate::wads::Folders;
-use crate::{LoadError, file};
+use crate::file;
+use crate::folders::Folders;
 use farlands_grid::read::MAX_BYTES;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub struct Named {
     /// The grid's folder first.
     roots: Vec<PathBuf>,
     folders: Folders,
-    /// Every file that was read, by its canonical path.
-    pub inputs: BTreeSet<PathBuf>,
 }
 
 impl Named {
@@ -25,7 +22,6 @@ impl Named {
                 above.take(1).collect()
             },
             folders: Folders::default(),
-            inputs: BTreeSet::new(),
         }
     }
 
@@ -44,14 +40,8 @@ impl Named {
             .or_else(|| self.folders.follow(self.roots.first()?, name))
     }
 
-    pub fn read(&mut self, path: &Path, limit: usize) -> Result<Vec<u8>, LoadError> {
-        self.inputs.extend(path.canonicalize());
-        file::read(path, limit)
-    }
-
     pub fn open(&mut self, written: &str) -> Result<Vec<u8>, String> {
         let path = self.find(written).ok_or("there is no such file")?;
-        self.read(&path, MAX_BYTES)
-            .map_err(|error| error.cause.to_string())
+        file::read(&path, MAX_BYTES).map_err(|error| error.cause.to_string())
     }
 }

@@ -3,7 +3,7 @@
 mod items;
 mod table;
 
-use crate::wads::Folders;
+use crate::folders::Folders;
 use crate::world::{Builder, World};
 use crate::{Cause, LoadError, file};
 use farlands_goldsrc::bsp::Bsp;

@@ -30,6 +30,30 @@ const CONSTANTS: [Constant; 2] = [
     },
 ];
 
+impl Change<'_> {
+    /// Whether it is the header that a patch adds, and not one of the mod's own files.
+    pub fn is_header(&self) -> bool {
+        self.path.ends_with(HEADER)
+    }
+
+    /// Whether the file held nothing but the lines that an earlier patch put in that header.
+    pub fn was_generated(&self) -> bool {
+        let is_ours = |line: &str| {
+            let number = |name: &str| line.strip_prefix("#define ")?.strip_prefix(name);
+            let is_number = |word: &str| word.trim().trim_end_matches('f').parse::<f64>().is_ok();
+            CONSTANTS.iter().any(|own| {
+                line.strip_prefix("// ") == Some(own.comment)
+                    || number(own.name).is_some_and(is_number)
+            })
+        };
+        let text = self.old.map(String::from_utf8_lossy).unwrap_or_default();
+        text.starts_with("// ")
+            && text
+                .split(['\r', '\n'])
+                .all(|line| line.is_empty() || is_ours(line))
+    }
+}
+
 /// What [`Audit::patch`] changes beside the world bounds.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]

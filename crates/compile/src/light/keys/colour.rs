@@ -63,6 +63,16 @@ impl TextureLights {
         warnings
     }
 
+    /// How many textures it names.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds another's, which replace its own for the same texture.
+    pub fn extend(&mut self, later: Self) {
+        self.0.extend(later.0);
+    }
+
     pub(crate) fn get(&self, name: &[u8]) -> Option<Vec3A> {
         self.0.get(&name.to_ascii_uppercase()).copied()
     }
