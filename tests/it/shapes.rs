@@ -82,42 +82,24 @@ fn terrain_of_wedges_that_meet_only_at_their_edges_seals() {
 
 #[test]
 fn faces_beside_a_tiny_edge_are_not_merged_into_a_concave_one() {
-    // A step and a slab make an L, whose inner corner is off by a rounding.
-    for turn in 0..8 {
-        for gap in [0.002, 0.006, 0.01] {
-            let outline = |points: &[[f64; 2]]| {
-                let axis = [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y][turn % 4];
-                let points: Vec<DVec2> =
-                    points.iter().map(|&own| axis.rotate(own.into())).collect();
-                prism(&points, [32.0, 48.0], "TOP")
-            };
-            let mut brushes = [
-                outline(&[[0.0, 0.0], [64.0, 0.0], [64.0, 128.0], [0.0, 128.0]]),
-                outline(&[
-                    [-128.0, 64.0],
-                    [-gap, 64.0],
-                    [0.0, 64.0 + gap],
-                    [0.0, 128.0],
-                    [-128.0, 128.0],
-                ]),
-            ];
-            brushes.rotate_left(turn / 4);
-            let bsp = built(&lit_room().with(brushes));
-            for face in &bsp.faces {
-                let polygon = bsp.winding(face);
+    // Two slabs make an L, and a wedge's tip misses its inner corner by a rounding.
+    let slab = |outline: &[[f64; 2]]| {
+        let points: Vec<DVec2> = outline.iter().map(|&point| point.into()).collect();
+        prism(&points, [32.0, 48.0], "TOP")
+    };
+    for [x, y] in [[0.004, 63.996], [0.008, 64.0], [0.002, 64.002], [-0.002, 64.002]] {
+        for drop in [16.0, 32.0] {
+            let bsp = built(&lit_room().with([
+                block([0, 0, 32], [64, 128, 48], "TOP"),
+                block([-128, 64, 32], [0, 128, 48], "TOP"),
+                slab(&[[x, y], [x + 48.0, y - drop], [x + 64.0, y - drop]]),
+            ]));
+            for polygon in bsp.faces.iter().map(|face| bsp.winding(face)) {
                 let normal = polygon.area_vector().normalize();
-                for (from, to) in polygon
-                    .edges()
-                    .filter(|(from, to)| from.distance(*to) > 8.0)
-                {
+                for (from, to) in polygon.edges().filter(|(from, to)| from.distance(*to) > 8.0) {
                     let outwards = normal.cross(to - from).normalize();
-                    assert!(
-                        polygon
-                            .0
-                            .iter()
-                            .all(|corner| outwards.dot(corner - from) < 1.0),
-                        "{turn} {gap}: {polygon:?}"
-                    );
+                    let is_inside = |corner: &DVec3| outwards.dot(corner - from) < 1.0;
+                    assert!(polygon.0.iter().all(is_inside), "{x} {y}: {polygon:?}");
                 }
             }
         }
