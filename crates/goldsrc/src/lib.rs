@@ -6,6 +6,7 @@
 
 mod binary;
 pub mod bsp;
+pub mod classes;
 mod contents;
 mod entity;
 pub mod geometry;
@@ -14,6 +15,7 @@ pub mod lightmap;
 pub mod limits;
 pub mod map;
 mod palette;
+pub mod player;
 mod slots;
 mod text;
 mod texture;

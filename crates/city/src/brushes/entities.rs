@@ -3,11 +3,8 @@
 use super::shape::SKY_HEIGHT;
 use crate::volume::{Fill, Volume};
 use crate::{Angle, Cube, Frame, Kind, MissionObject, Object, Offset, Point, Role, Section, Slope};
-use farlands_goldsrc::{DVec3, Entity};
+use farlands_goldsrc::{DVec3, Entity, player};
 use std::collections::HashSet;
-
-/// Map units from a standing player's feet to their origin, and to the side of their box.
-const PLAYER_HALF: [f64; 2] = [36.0, 16.0];
 
 struct Placer<'a> {
     volume: &'a Volume<'a>,
@@ -81,7 +78,7 @@ impl Placer<'_> {
                 (self.frame.place(middle, crate::LEVELS as f64), None)
             });
         // On the steepest slope the box's edge meets the ground that much higher.
-        let lift = PLAYER_HALF[0] + PLAYER_HALF[1] + 1.0;
+        let lift = player::ORIGIN_HEIGHT + player::HALF_WIDTH + 1.0;
         self.add("info_player_start", feet + DVec3::Z * lift, angle);
     }
 

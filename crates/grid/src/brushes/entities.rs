@@ -6,12 +6,11 @@ use super::{Part, Site};
 use crate::relief::{Block, in_cells};
 use crate::things::middle;
 use crate::{Direction, DoorKind, Object};
+use farlands_goldsrc::player;
 use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// Map units from the floor to the origin of a player who stands on it.
-const PLAYER_ORIGIN: f64 = 36.0;
 /// The keys that make the holes of a `{` texture see-through.
 const MASKED: [(&str, &str); 2] = [("rendermode", "4"), ("renderamt", "255")];
 
@@ -51,7 +50,7 @@ impl Site<'_> {
     pub(super) fn spawn(&self) -> Part {
         let spawn = self.grid.spawn();
         let ground = self.grid.cell(spawn.cell).map_or(0, |cell| cell.height);
-        let height = in_cells(ground) + PLAYER_ORIGIN / self.placement.scale();
+        let height = in_cells(ground) + player::ORIGIN_HEIGHT / self.placement.scale();
         let mut part = self.point("info_player_start", middle(spawn.cell), height);
         part.keys.set("angles", format!("0 {} 0", spawn.yaw));
         part
@@ -170,7 +169,7 @@ impl Site<'_> {
             let class = standing.object.entity.as_ref()?;
             // The game drops monsters and items to the floor, and players not.
             let lift = if class.starts_with("info_player") {
-                PLAYER_ORIGIN
+                player::ORIGIN_HEIGHT
             } else {
                 4.0
             };
