@@ -1,7 +1,7 @@
 //! One run of the compiler, from files to files.
 
-use crate::arguments::Flags;
 use crate::console::{self, Failure, Warning, located};
+use crate::flags::compile::Flags;
 use crate::mods::needs::{self, ModDelta};
 use crate::report::inputs::Inputs;
 use crate::report::{json, text};

@@ -1,9 +1,17 @@
-//! Opens a world for the commands that run one.
+//! Opens a world in the form that a verb needs: running, compiled, or as a grid or a city.
 
-use crate::arguments::{RunFlags, WorldFlags};
-use crate::console::{self, Failure};
+use crate::console::{self, Failure, located};
+use crate::flags::world::{RunFlags, WorldFlags};
+use crate::report::text;
 use crate::watcher::Watcher;
-use farlands_load::{World, WorldOptions, load_world};
+use farlands_compile::Options;
+use farlands_goldsrc::bsp::Bsp;
+use farlands_grid::Placement;
+use farlands_load::city::{LoadedCity, load_city};
+use farlands_load::grid::{GridFile, load_grid};
+use farlands_load::{
+    LoadError, World, WorldOptions, find_wads, has_extension, load_bsp, load_map, load_world,
+};
 use std::path::Path;
 
 pub fn options(run: &RunFlags, world: &WorldFlags, is_drawn: bool) -> WorldOptions {
@@ -29,4 +37,41 @@ pub fn open(path: &Path, options: &WorldOptions) -> Result<World, Failure> {
     let world = world?;
     console::warn_of(&world.notices);
     Ok(world)
+}
+
+/// A BSP, or a map's geometry whatever its limits, leaks and missing textures.
+pub fn level(path: &Path, shows_warnings: bool) -> Result<Bsp, Failure> {
+    if !has_extension(path, &["map", "jmf", "rmf"]) {
+        return Ok(load_bsp(path)?);
+    }
+    let map = load_map(path)?;
+    let (wads, _) = find_wads(&map, path, &[])?;
+    let mut options = Options::default();
+    (options.allow_leaks, options.allow_missing_textures) = (true, true);
+    (options.no_vis, options.no_light) = (true, true);
+    let mut watcher = Watcher::new(path);
+    watcher.is_repeat = !shows_warnings;
+    let result = farlands_compile::compile(&map, &wads, &options, |event| watcher.watch(event));
+    watcher.finish();
+    result
+        .map(|compiled| compiled.bsp)
+        .map_err(|error| Failure::input(text::faults(path, &error, true)))
+}
+
+pub fn grid(path: &Path, world: &WorldFlags) -> Result<GridFile, LoadError> {
+    load_grid(path, &world.grid.options())
+}
+
+pub fn placement(file: &GridFile, world: &WorldFlags) -> Placement {
+    let scale = world.scale.map_or(Placement::DEFAULT_SCALE, f64::from);
+    Placement::new(&file.grid, scale)
+}
+
+/// The city that a command was given as its input.
+pub fn city(path: &Path, flags: &WorldFlags) -> Result<LoadedCity, Failure> {
+    if flags.city.city.is_some() {
+        let message = "this is a city already; --city goes with inspecting a MISSION.INI";
+        return Err(Failure::call(located(path, 0, &message)));
+    }
+    Ok(load_city(path, &flags.city.options())?)
 }

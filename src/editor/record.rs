@@ -2,8 +2,7 @@
 //!
 //! It holds the checksums of the map and the BSP that it tells of, and the map's folder.
 
-use super::Step;
-use super::translate::PATH_OPTIONS;
+use super::step::Step;
 use crate::console::{Failure, located};
 use farlands_goldsrc::plain_text;
 use farlands_load::{Output, checksum};
@@ -14,6 +13,9 @@ use std::path::{Path, PathBuf};
 
 const VERSION: u64 = 1;
 const MAX_BYTES: u64 = 16 << 20;
+
+/// Options whose value is a path. The next step may run in another folder.
+pub const PATH_OPTIONS: [&str; 5] = ["--mod", "--wad-dir", "--hull-file", "--lights", "--output"];
 
 #[derive(Clone, PartialEq)]
 pub enum Outcome {

@@ -1,6 +1,7 @@
 //! Results as people and programs read them.
 
+pub mod city;
 pub mod inputs;
 pub mod json;
-pub mod obj;
+pub mod place;
 pub mod text;

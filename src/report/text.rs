@@ -1,7 +1,7 @@
 //! Reports for people.
 
-use crate::arguments::Flags;
 use crate::console::{counted, located};
+use crate::flags::compile::Flags;
 use crate::mods::needs;
 use crate::watcher::likewise;
 use farlands_compile::{Budget, CompileError, Compiled, Cure, Needs, coordinates};

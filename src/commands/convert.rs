@@ -1,0 +1,102 @@
+//! `farlands convert`.
+
+use crate::console::{self, Failure, counted, located};
+use crate::flags::replace::Replace;
+use crate::flags::world::WorldFlags;
+use crate::world;
+use clap::Args;
+use farlands_goldsrc::limits::Target;
+use farlands_load::city::is_city;
+use farlands_load::grid::is_grid;
+use farlands_load::{FileKind, Guard, Output, Source, has_extension};
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct Convert {
+    /// A grid or a city
+    #[arg(value_name = "IN")]
+    input: PathBuf,
+    /// The .map to write, with a .wad beside it; or, from a grid, a .grid
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    replace: Replace,
+    #[command(flatten)]
+    world: WorldFlags,
+}
+
+pub fn run(arguments: &Convert) -> Result<(), Failure> {
+    match &arguments.input {
+        input if is_grid(input) => grid(arguments),
+        input if is_city(input) => city(arguments),
+        input => Err(Failure::input(located(
+            input,
+            0,
+            &"this is not named like a grid or a city; give a .grid, .tmx, .cub, GAMEMAPS or .cmp file",
+        ))),
+    }
+}
+
+fn grid(
+    Convert {
+        input,
+        output,
+        world,
+        replace,
+    }: &Convert,
+) -> Result<(), Failure> {
+    let (guard, named) = (replace.guard(), FileKind::named(output));
+    let kind = named
+        .filter(|&kind| kind == FileKind::Grid)
+        .unwrap_or(FileKind::Map);
+    let file = world::grid(input, world)?;
+    let output = guard.named(output, kind)?;
+    if named != Some(kind) {
+        let message = "a grid becomes a .map or a .grid; end the name with one of those";
+        return Err(Failure::call(located(output.path(), 0, &message)));
+    }
+    if kind == FileKind::Map {
+        let source = file.source(world.scale.map(f64::from), Some(Target::default()));
+        return write_map(source, &output, &guard);
+    }
+    console::warn_of(&file.notices);
+    let pictures = file
+        .save(&output, &guard)?
+        .map(|folder| format!("; pictures in {}", folder.display()));
+    let [width, height] = file.grid.size();
+    console::print(&format!(
+        "{}: {width} x {height} cells, {}{}",
+        output.path().display(),
+        counted(file.grid.objects().len(), "object"),
+        pictures.unwrap_or_default()
+    ));
+    Ok(())
+}
+
+fn city(arguments: &Convert) -> Result<(), Failure> {
+    let guard = arguments.replace.guard();
+    let output = guard.named(&arguments.output, FileKind::Map)?;
+    if !has_extension(output.path(), &["map"]) {
+        let message = "brushes go in a .map; end the name with that";
+        return Err(Failure::call(located(output.path(), 0, &message)));
+    }
+    let loaded = world::city(&arguments.input, &arguments.world)?;
+    let frame = loaded.frame(arguments.world.options().scale)?;
+    write_map(loaded.source(frame), &output, &guard)
+}
+
+/// Shows a generated map's warnings, writes it with its WAD, and says so.
+fn write_map(source: Source, output: &Output, guard: &Guard) -> Result<(), Failure> {
+    console::warn_of(&source.notices);
+    let entities = &source.map.entities;
+    let brushes: usize = entities.iter().map(|entity| entity.brushes.len()).sum();
+    let summary = format!(
+        "{}: {brushes} brushes, {} entities",
+        output.path().display(),
+        entities.len()
+    );
+    let wad = source.save(output, guard)?;
+    let textures = wad.map(|wad| format!("; textures in {}", wad.display()));
+    console::print(&(summary + &textures.unwrap_or_default()));
+    Ok(())
+}

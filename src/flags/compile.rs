@@ -1,0 +1,178 @@
+//! The options of `compile`, which the editors' four programs take too.
+
+use super::light::LightFlags;
+use super::replace::Replace;
+use super::values::{one_of, within};
+use crate::console::{Failure, located};
+use clap::Args;
+use farlands_compile::{ClipType, Options, PortalFormat, VisQuality};
+use farlands_goldsrc::limits::Target;
+use farlands_load::load_hull_sizes;
+use std::path::{Path, PathBuf};
+
+const MOST_THREADS: i64 = 1024;
+
+#[derive(Args, Clone, Default, PartialEq)]
+#[command(args_override_self = true)]
+pub struct Flags {
+    /// Where the BSP goes [default: beside the map]
+    #[arg(short, long, value_name = "BSP")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub replace: Replace,
+    /// Worker threads; the result is the same for any count [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=MOST_THREADS))]
+    pub threads: Option<u16>,
+    /// The engine whose limits apply [default: goldsrc]
+    #[arg(long, value_name = "ENGINE", ignore_case = true, value_parser = one_of(Target::ALL, Target::name))]
+    pub target: Option<Target>,
+    /// Leave out vis: the whole map is drawn from everywhere
+    #[arg(long)]
+    pub no_vis: bool,
+    /// Leave out light: the map is fullbright
+    #[arg(long)]
+    pub no_light: bool,
+    /// Fast vis and fast light, for trying a map out
+    #[arg(long)]
+    pub fast: bool,
+    /// Put the map's entities in the BSP that is there, and keep its geometry, vis and light
+    #[arg(long)]
+    pub only_entities: bool,
+    /// Make every warning an error
+    #[arg(long)]
+    pub strict: bool,
+    /// Show every warning and error in full, however many are alike
+    #[arg(long)]
+    pub all_warnings: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Show what spends each limit, and what each cure would save
+    #[arg(long)]
+    pub budget: bool,
+    /// Build a map that leaks, with its outside unfilled
+    #[arg(long)]
+    pub allow_leaks: bool,
+    /// Leave out TrenchBroom layers that are marked "omit from export"
+    #[arg(long)]
+    pub skip_omitted_layers: bool,
+
+    /// Check that this mod's delta.lst reaches as far as the map
+    #[arg(long = "mod", value_name = "DIR", help_heading = "Huge maps")]
+    pub mod_folder: Option<PathBuf>,
+    /// Leave faces beyond ±32767 in the world, where engines do not draw them
+    #[arg(long, help_heading = "Huge maps")]
+    pub no_far_models: bool,
+
+    /// Also look for WADs in this folder and below it; may be repeated
+    #[arg(long, value_name = "DIR", help_heading = "Textures")]
+    pub wad_dir: Vec<PathBuf>,
+    /// Put every texture in the BSP, so that players need no WAD
+    #[arg(long, help_heading = "Textures")]
+    pub embed_textures: bool,
+    /// Put the textures of each WAD whose path holds this text in the BSP; may be repeated
+    #[arg(long, value_name = "TEXT", help_heading = "Textures")]
+    pub embed_wad: Vec<String>,
+    /// Embed a placeholder for a texture that no WAD has
+    #[arg(long, help_heading = "Textures")]
+    pub allow_missing_textures: bool,
+
+    /// How slanted sides are pushed out [default: simple]
+    #[arg(long, value_name = "TYPE", ignore_case = true, value_parser = one_of(ClipType::ALL, ClipType::name), help_heading = "Hulls")]
+    pub clip_type: Option<ClipType>,
+    /// Give no clip hulls to entities that nothing collides with
+    #[arg(long, help_heading = "Hulls")]
+    pub clip_economy: bool,
+    /// Leave out hull 1 (standing), 2 (large monsters) or 3 (crouching); may be repeated
+    #[arg(long, value_name = "N", value_delimiter = ',', allow_negative_numbers = true, value_parser = clip_hull, help_heading = "Hulls")]
+    pub no_hull: Vec<usize>,
+    /// Leave out all three clip hulls
+    #[arg(long, help_heading = "Hulls")]
+    pub no_clip: bool,
+    /// Let players pass into sky brushes
+    #[arg(long, help_heading = "Hulls")]
+    pub no_sky_clip: bool,
+    /// Take the sizes of hulls 1 to 3 from a file
+    #[arg(long, value_name = "FILE", help_heading = "Hulls")]
+    pub hull_file: Option<PathBuf>,
+    /// Search far longer for fewer clipnodes
+    #[arg(long, help_heading = "Hulls")]
+    pub optimize: bool,
+
+    /// How hard vis tries to hide what cannot be seen [default: normal]
+    #[arg(long, value_name = "QUALITY", ignore_case = true, value_parser = one_of(VisQuality::ALL, VisQuality::name), help_heading = "Vis")]
+    pub vis: Option<VisQuality>,
+    /// Hide whatever is further away than this
+    #[arg(long, value_name = "UNITS", value_parser = within(0.0, 1e8), help_heading = "Vis")]
+    pub max_distance: Option<f32>,
+    /// Write the portals as a .prt beside the BSP
+    #[arg(long, help_heading = "Vis")]
+    pub prt: bool,
+    /// Write a .prt for this editor [default: trenchbroom]
+    #[arg(long, value_name = "EDITOR", ignore_case = true, value_parser = one_of(PortalFormat::ALL, PortalFormat::name), help_heading = "Vis")]
+    pub prt_format: Option<PortalFormat>,
+
+    #[command(flatten)]
+    pub light: LightFlags,
+}
+
+impl Flags {
+    /// Only those that change the geometry or its textures.
+    pub fn of_geometry(&self) -> Self {
+        Self {
+            skip_omitted_layers: self.skip_omitted_layers,
+            embed_textures: self.embed_textures,
+            embed_wad: self.embed_wad.clone(),
+            clip_type: self.clip_type,
+            clip_economy: self.clip_economy,
+            no_hull: self.no_hull.clone(),
+            no_clip: self.no_clip,
+            no_sky_clip: self.no_sky_clip,
+            hull_file: self.hull_file.clone(),
+            optimize: self.optimize,
+            no_far_models: self.no_far_models,
+            ..Self::default()
+        }
+    }
+
+    /// The library's options, but for texture lights.
+    pub fn options(&self, source: &Path) -> Result<Options, Failure> {
+        if let Some(folder) = self.wad_dir.iter().find(|folder| !folder.is_dir()) {
+            let message = "this is not a folder; give --wad-dir the folder that holds the WADs";
+            return Err(Failure::input(located(folder, 0, &message)));
+        }
+        let mut options = Options::default();
+        options.threads = self.threads.unwrap_or(0).into();
+        options.target = Some(self.target.unwrap_or_default());
+        options.budget = self.budget;
+        options.allow_leaks = self.allow_leaks;
+        options.skip_omitted_layers = self.skip_omitted_layers;
+        options.embed_textures = self.embed_textures;
+        options.allow_missing_textures = self.allow_missing_textures;
+        options.clip_type = self.clip_type;
+        options.clip_economy = self.clip_economy.then_some(true);
+        options.sky_clip = self.no_sky_clip.then_some(false);
+        options.no_hull = [1, 2, 3].map(|hull| self.no_clip || self.no_hull.contains(&hull));
+        options.optimize = self.optimize;
+        options.no_far_models = self.no_far_models;
+        if let Some(path) = &self.hull_file {
+            options.hull_sizes = load_hull_sizes(path, source)?;
+        }
+        options.no_vis = self.no_vis;
+        options.vis_quality = self.vis.or(self.fast.then_some(VisQuality::Fast));
+        options.max_distance = self
+            .max_distance
+            .filter(|&units| units > 0.0)
+            .map(f64::from);
+        options.portal_file = self.prt_format.or(self.prt.then(PortalFormat::default));
+        options.no_light = self.no_light;
+        options.light = self.light.options(self.fast);
+        Ok(options)
+    }
+}
+
+fn clip_hull(word: &str) -> Result<usize, &'static str> {
+    word.parse().ok().filter(|hull| (1..=3).contains(hull)).ok_or(
+        "the hulls that can be left out are 1 (standing), 2 (large monsters) and 3 (crouching); hull 0 is the map itself",
+    )
+}

@@ -1,0 +1,10 @@
+//! The options that several verbs share.
+
+pub mod city;
+pub mod compile;
+pub mod grid;
+pub mod light;
+pub mod reach;
+pub mod replace;
+pub mod values;
+pub mod world;

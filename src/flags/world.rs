@@ -1,0 +1,45 @@
+//! The options of the verbs that take any kind of world.
+
+use super::city::CityFlags;
+use super::grid::GridFlags;
+use super::values::within;
+use clap::Args;
+use farlands_load::SourceOptions;
+use farlands_sim::Displacement;
+use std::path::PathBuf;
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Grids and cities")]
+pub struct WorldFlags {
+    /// Map units to a grid's cell or a city's cube [default: 128]
+    #[arg(long = "scale", id = "world_scale", value_name = "UNITS", value_parser = within(16.0, 1024.0))]
+    pub scale: Option<f32>,
+    #[command(flatten)]
+    pub grid: GridFlags,
+    #[command(flatten)]
+    pub city: CityFlags,
+}
+
+impl WorldFlags {
+    pub fn options(&self) -> SourceOptions {
+        let mut options = SourceOptions::default();
+        options.scale = self.scale.map(f64::from);
+        options.grid = self.grid.options();
+        options.city = self.city.options();
+        options
+    }
+}
+
+/// The options of every command that runs a world.
+#[derive(Args, Clone, Default)]
+pub struct RunFlags {
+    /// Move everything by this many metres
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    pub at: Option<Displacement>,
+    /// Also look for WADs in this folder and below it; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub wad_dir: Vec<PathBuf>,
+    /// Worker threads; the result is the same for any count [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1024))]
+    pub threads: Option<u16>,
+}
