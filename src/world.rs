@@ -10,7 +10,7 @@ use farlands_grid::Placement;
 use farlands_load::city::{LoadedCity, load_city};
 use farlands_load::grid::{GridFile, load_grid};
 use farlands_load::{
-    LoadError, World, WorldOptions, find_wads, has_extension, load_bsp, load_map, load_world,
+    FileKind, LoadError, World, WorldOptions, find_wads, load_bsp, load_map, load_world,
 };
 use std::path::Path;
 
@@ -41,7 +41,10 @@ pub fn open(path: &Path, options: &WorldOptions) -> Result<World, Failure> {
 
 /// A BSP, or a map's geometry whatever its limits, leaks and missing textures.
 pub fn level(path: &Path, shows_warnings: bool) -> Result<Bsp, Failure> {
-    if !has_extension(path, &["map", "jmf", "rmf"]) {
+    if !matches!(
+        FileKind::named(path),
+        Some(FileKind::Map | FileKind::EditorFile)
+    ) {
         return Ok(load_bsp(path)?);
     }
     let map = load_map(path)?;

@@ -6,9 +6,7 @@ use crate::flags::world::WorldFlags;
 use crate::world;
 use clap::Args;
 use farlands_goldsrc::limits::Target;
-use farlands_load::city::is_city;
-use farlands_load::grid::is_grid;
-use farlands_load::{FileKind, Guard, Output, Source, has_extension};
+use farlands_load::{FileKind, GridFormat, Guard, Output, Source};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -26,11 +24,11 @@ pub struct Convert {
 }
 
 pub fn run(arguments: &Convert) -> Result<(), Failure> {
-    match &arguments.input {
-        input if is_grid(input) => grid(arguments),
-        input if is_city(input) => city(arguments),
-        input => Err(Failure::input(located(
-            input,
+    match FileKind::named(&arguments.input) {
+        Some(FileKind::Grid(_)) => grid(arguments),
+        Some(FileKind::City) => city(arguments),
+        _ => Err(Failure::input(located(
+            &arguments.input,
             0,
             &"this is not named like a grid or a city; give a .grid, .tmx, .cub, GAMEMAPS or .cmp file",
         ))),
@@ -47,7 +45,7 @@ fn grid(
 ) -> Result<(), Failure> {
     let (guard, named) = (replace.guard(), FileKind::named(output));
     let kind = named
-        .filter(|&kind| kind == FileKind::Grid)
+        .filter(|&kind| kind == FileKind::Grid(GridFormat::Text))
         .unwrap_or(FileKind::Map);
     let file = world::grid(input, world)?;
     let output = guard.named(output, kind)?;
@@ -76,7 +74,7 @@ fn grid(
 fn city(arguments: &Convert) -> Result<(), Failure> {
     let guard = arguments.replace.guard();
     let output = guard.named(&arguments.output, FileKind::Map)?;
-    if !has_extension(output.path(), &["map"]) {
+    if !FileKind::Map.names(output.path()) {
         let message = "brushes go in a .map; end the name with that";
         return Err(Failure::call(located(output.path(), 0, &message)));
     }

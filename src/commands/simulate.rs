@@ -79,7 +79,7 @@ pub fn run(arguments: &Simulate) -> Result<(), Failure> {
 
     guard.recheck()?;
 
-    let mut trajectory = trajectory.as_ref().map(Output::draft).transpose()?;
+    let mut trajectory = trajectory.map(Draft::new).transpose()?;
     let mut rows = String::from("tick,name,x,y,z\n");
     for done in 0..=arguments.ticks {
         if done > 0 {

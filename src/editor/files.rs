@@ -2,7 +2,7 @@
 
 use super::record::Record;
 use crate::console::{self, Failure, located};
-use farlands_load::{Guard, has_extension, is_same_file};
+use farlands_load::{FileKind, Guard, is_same_file};
 use std::path::{Path, PathBuf};
 
 /// A map's files, from a path that ends in `.map`, `.bsp` or nothing.
@@ -19,7 +19,7 @@ impl Files {
         let path = turned
             .filter(|_| !path.exists())
             .unwrap_or_else(|| path.into());
-        let is_whole = has_extension(&path, &["map", "bsp"]);
+        let is_whole = matches!(FileKind::named(&path), Some(FileKind::Map | FileKind::Bsp));
         Self {
             stem: if is_whole {
                 path.with_extension("")
@@ -88,7 +88,7 @@ impl Files {
 
     pub fn source(&self) -> PathBuf {
         // An editor's own file is handed on, to be answered for what it is.
-        let is_project = has_extension(&self.stem, &["jmf", "rmf"]) && !self.exist();
+        let is_project = FileKind::EditorFile.names(&self.stem) && !self.exist();
         if is_project {
             self.stem.clone()
         } else {

@@ -5,14 +5,13 @@
 use super::step::Step;
 use crate::console::{Failure, located};
 use farlands_goldsrc::plain_text;
-use farlands_load::{Output, checksum};
+use farlands_load::{Cause, Output, checksum, peek};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const VERSION: u64 = 1;
-const MAX_BYTES: u64 = 16 << 20;
+const MAX_BYTES: usize = 16 << 20;
 
 /// Options whose value is a path. The next step may run in another folder.
 pub const PATH_OPTIONS: [&str; 5] = ["--mod", "--wad-dir", "--hull-file", "--lights", "--output"];
@@ -57,11 +56,11 @@ impl Record {
 
     /// An empty record if there is no file.
     pub fn load(path: &Path) -> Result<Self, Failure> {
-        let Ok(file) = std::fs::File::open(path) else {
-            return Ok(Self::default());
+        let bytes = match peek(path, MAX_BYTES) {
+            Err(error) if matches!(*error.cause, Cause::Read(_)) => return Ok(Self::default()),
+            // One that is too large is damaged.
+            read => read.unwrap_or_default(),
         };
-        let mut bytes = Vec::new();
-        _ = file.take(MAX_BYTES).read_to_end(&mut bytes);
         let value: Value = serde_json::from_slice(&plain_text(&bytes)).unwrap_or_default();
         let cause = match (value["version"].as_u64(), Self::of(&value)) {
             (Some(VERSION), Some(record)) => return Ok(record),

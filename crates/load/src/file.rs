@@ -1,6 +1,6 @@
 //! Every read of a file. Each is remembered, so that no output can take its place.
 
-use crate::{Cause, LoadError};
+use crate::error::{Cause, LoadError};
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
@@ -28,8 +28,9 @@ pub(crate) fn is_input(path: &Path) -> bool {
     inputs.contains(path)
 }
 
-/// As [`read`], for a file that is no input.
-pub(crate) fn peek(path: &Path, limit: usize) -> Result<Vec<u8>, LoadError> {
+/// The bytes of a file, unless it has more than `limit`. It does not count as an input, so the run
+/// may still replace it.
+pub fn peek(path: &Path, limit: usize) -> Result<Vec<u8>, LoadError> {
     let failed = |error: io::Error| LoadError::new(path, Cause::Read(error));
     let file = File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();

@@ -1,6 +1,5 @@
-//! What a file is, by its name and by its first bytes.
+//! What a file is, by its name and by its first bytes. Nothing else tells kinds of file apart.
 
-use crate::has_extension;
 use farlands_goldsrc::plain_text;
 use farlands_modkit::audit::Source;
 use std::path::Path;
@@ -15,9 +14,11 @@ pub enum FileKind {
     Bsp,
     Wad,
     TextureLights,
-    Grid,
-    ForeignGrid,
+    Grid(GridFormat),
+    Tileset,
     City,
+    CityStyle,
+    Missions,
     Universe,
     Png,
     Save,
@@ -33,32 +34,50 @@ pub enum FileKind {
     Program,
 }
 
-use FileKind::*;
+/// How a grid is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GridFormat {
+    /// Our own `.grid`.
+    Text,
+    /// cub3D's `.cub`.
+    Cub,
+    /// Tiled's `.tmx`.
+    Tiled,
+    /// Wolfenstein 3D's `GAMEMAPS` or `MAPHEAD`, with the extension of its game or mod.
+    Wolfenstein,
+}
 
-/// In the order of [`FileKind`], each with its name and its extensions.
+use FileKind::*;
+use GridFormat::*;
+
 #[rustfmt::skip]
-const TABLE: [(FileKind, &str, &[&str]); 21] = [
-    (Map, "a map's source", &["map"]),
-    (EditorFile, "an editor's project", &["jmf", "jmx", "rmf", "rmx"]),
-    (Bsp, "a BSP", &["bsp"]),
-    (Wad, "a WAD", &["wad"]),
-    (TextureLights, "a list of texture lights", &["rad"]),
-    (Grid, "a grid", &["grid"]),
-    (ForeignGrid, "a Tiled or cub3D level", &["tmx", "tsx", "cub"]),
-    (City, "a city's file", &["cmp", "g24", "gry", "ini"]),
-    (Universe, "a universe or an input script", &["toml"]),
-    (Png, "a PNG picture", &["png"]),
-    (Save, "a save", &["save"]),
-    (Trajectory, "a CSV table", &["csv"]),
-    (Obj, "an OBJ model", &["obj"]),
-    (Delta, "a delta.lst", &["lst"]),
-    (Code, "C or C++", Source::EXTENSIONS),
-    (Portals, "a portal file", &["prt"]),
-    (LeakPath, "a leak's path", &["pts", "lin"]),
-    (Log, "a log", &["log"]),
-    (Steps, "a record of steps", &["steps"]),
-    (Fgd, "an FGD", &["fgd"]),
-    (Program, "a program", &["exe"]),
+const EXTENSIONS: &[(FileKind, &[&str])] = &[
+    (Map, &["map"]),
+    (EditorFile, &["jmf", "jmx", "rmf", "rmx"]),
+    (Bsp, &["bsp"]),
+    (Wad, &["wad"]),
+    (TextureLights, &["rad"]),
+    (Grid(Text), &["grid"]),
+    (Grid(Cub), &["cub"]),
+    (Grid(Tiled), &["tmx"]),
+    (Tileset, &["tsx"]),
+    (City, &["cmp"]),
+    (CityStyle, &["g24", "gry"]),
+    (Missions, &["ini"]),
+    (Universe, &["toml"]),
+    (Png, &["png"]),
+    (Save, &["save"]),
+    (Trajectory, &["csv"]),
+    (Obj, &["obj"]),
+    (Delta, &["lst"]),
+    (Code, Source::EXTENSIONS),
+    (Portals, &["prt"]),
+    (LeakPath, &["pts", "lin"]),
+    (Log, &["log"]),
+    (Steps, &["steps"]),
+    (Fgd, &["fgd"]),
+    (Program, &["exe"]),
 ];
 
 impl FileKind {
@@ -67,18 +86,70 @@ impl FileKind {
 
     /// For a message, with its article.
     pub fn name(self) -> &'static str {
-        TABLE[self as usize].1
+        match self {
+            Map => "a map's source",
+            EditorFile => "an editor's project",
+            Bsp => "a BSP",
+            Wad => "a WAD",
+            TextureLights => "a list of texture lights",
+            Grid(Text | Wolfenstein) => "a grid",
+            Grid(Cub | Tiled) | Tileset => "a Tiled or cub3D level",
+            City | CityStyle | Missions => "a city's file",
+            Universe => "a universe or an input script",
+            Png => "a PNG picture",
+            Save => "a save",
+            Trajectory => "a CSV table",
+            Obj => "an OBJ model",
+            Delta => "a delta.lst",
+            Code => "C or C++",
+            Portals => "a portal file",
+            LeakPath => "a leak's path",
+            Log => "a log",
+            Steps => "a record of steps",
+            Fgd => "an FGD",
+            Program => "a program",
+        }
     }
 
-    /// The kind that a path's extension stands for.
+    /// The kind that a path's name stands for, in any letter case.
     pub fn named(path: &Path) -> Option<Self> {
-        let row = TABLE.iter().find(|row| has_extension(path, row.2))?;
+        let stem = path.file_stem()?.to_ascii_uppercase();
+        let kind = Self::by_extension(path);
+        // Every game and mod has an extension of its own, but `GAMEMAPS.bsp` is one that we made.
+        let is_ours = kind.is_some_and(|kind| kind.owns_its_names() || kind == Png);
+        if (stem == "GAMEMAPS" || stem == "MAPHEAD") && !is_ours {
+            return Some(Grid(Wolfenstein));
+        }
+        kind
+    }
+
+    /// Whether a path is named like this kind.
+    pub fn names(self, path: &Path) -> bool {
+        Self::named(path) == Some(self)
+    }
+
+    pub(crate) fn by_extension(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        let is_it = |own: &&str| extension.eq_ignore_ascii_case(own);
+        let row = EXTENSIONS.iter().find(|row| row.1.iter().any(is_it))?;
         Some(row.0)
     }
 
     /// Whether commands tell it by its name alone, and would misread anything else named so.
     pub(crate) fn owns_its_names(self) -> bool {
-        self as usize <= Universe as usize
+        matches!(
+            self,
+            Map | EditorFile
+                | Bsp
+                | Wad
+                | TextureLights
+                | Grid(_)
+                | Tileset
+                | City
+                | CityStyle
+                | Missions
+                | Universe
+        )
     }
 
     /// The kind of an existing file: what its start shows, or else what its name says.
@@ -94,12 +165,12 @@ impl FileKind {
                 EditorFile
             }
             _ if head.starts_with(b"farlands save\n") => Save,
-            _ if text.starts_with(b"farlands grid ") => Grid,
+            _ if text.starts_with(b"farlands grid ") => Grid(Text),
             _ if text.starts_with(b"tick,name,x,y,z") => Trajectory,
             _ if text.starts_with(b"# Hull ") => Obj,
-            _ => match Self::named(path) {
+            _ => match Self::by_extension(path) {
                 // Wolfenstein 3D's palette, for one, is a compiler's `.OBJ`.
-                Some(Map | Grid | Trajectory | Obj | Delta) if !is_text => return None,
+                Some(Map | Grid(Text) | Trajectory | Obj | Delta) if !is_text => return None,
                 Some(own @ (Code | Log | Steps | Fgd)) => own,
                 _ if is_text && holds(b"\"classname\" \"worldspawn\"") => Map,
                 _ if is_text && holds(b"DEFINE_DELTA") => Delta,

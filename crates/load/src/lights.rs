@@ -1,7 +1,8 @@
 //! Finds and reads the `.rad` files that say which textures give off light.
 
+use crate::error::LoadError;
+use crate::file;
 use crate::folders::Folders;
-use crate::{LoadError, file};
 use farlands_compile::{Diagnostic, TextureLights};
 use std::path::{Path, PathBuf};
 

@@ -1,12 +1,15 @@
 //! A mod's files: the `delta.lst` that it uses, and its source.
 
+use crate::error::{Cause, LoadError};
+use crate::file;
 use crate::folders::Folders;
-use crate::{Cause, LoadError, file, has_extension};
+use crate::kind::FileKind;
 use farlands_goldsrc::plain_text;
 use farlands_modkit::audit::Source;
 use farlands_modkit::delta::DeltaFile;
 use std::io;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 /// Bytes of `liblist.gam` or `gameinfo.txt`.
 const MAX_INFO_BYTES: usize = 1 << 20;
@@ -24,9 +27,7 @@ pub fn load_delta(path: &Path) -> Result<DeltaFile, LoadError> {
 /// The `delta.lst` that the mod in a folder uses: its own, else that of the `fallback_dir` or
 /// `basedir` that it names, else that of `valve`. Letter case never matters.
 pub fn find_delta(folder: &Path) -> Result<PathBuf, LoadError> {
-    folder
-        .read_dir()
-        .map_err(|error| LoadError::new(folder, Cause::Read(error)))?;
+    check_folder(folder)?;
     let mut folders = Folders::default();
     if let Some(own) = folders.follow(folder, "delta.lst") {
         return Ok(own);
@@ -67,18 +68,25 @@ fn setting<'a>(settings: &'a str, key: &str) -> Option<&'a str> {
 /// Reads every C and C++ file below a folder, in the order of their paths. Links, and folders
 /// whose names start with a dot, are passed over.
 pub fn load_sources(folder: &Path) -> Result<Vec<Source>, LoadError> {
-    let (mut paths, mut todo, mut bytes) = (Vec::new(), vec![folder.to_path_buf()], 0);
-    while let Some(next) = todo.pop() {
-        let failed = |error: io::Error| LoadError::new(&next, Cause::Read(error));
-        for entry in next.read_dir().map_err(failed)? {
-            let entry = entry.map_err(failed)?;
-            let (path, about) = (entry.path(), entry.metadata().map_err(failed)?);
-            if about.is_dir() && !entry.file_name().as_encoded_bytes().starts_with(b".") {
-                todo.push(path);
-            } else if about.is_file() && has_extension(&path, Source::EXTENSIONS) {
-                bytes += about.len();
-                paths.push(path);
-            }
+    // A walk takes a file for a tree of one.
+    check_folder(folder)?;
+    let is_hidden = |entry: &DirEntry| {
+        entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let failed = |error: walkdir::Error| {
+        let path = error.path().unwrap_or(folder).to_path_buf();
+        let cause = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
+        LoadError::new(&path, Cause::Read(cause))
+    };
+    let (mut paths, mut bytes) = (Vec::new(), 0);
+    let walk = WalkDir::new(folder).min_depth(1).into_iter();
+    for entry in walk.filter_entry(|entry| !is_hidden(entry)) {
+        let entry = entry.map_err(failed)?;
+        if entry.file_type().is_file()
+            && FileKind::by_extension(entry.path()) == Some(FileKind::Code)
+        {
+            bytes += entry.metadata().map_err(failed)?.len();
+            paths.push(entry.into_path());
         }
         if bytes > MAX_SOURCE_BYTES as u64 {
             return Err(LoadError::new(folder, Cause::TooLarge(MAX_SOURCE_BYTES)));
@@ -96,4 +104,9 @@ pub fn load_sources(folder: &Path) -> Result<Vec<Source>, LoadError> {
         ))
     };
     paths.iter().map(source).collect()
+}
+
+fn check_folder(folder: &Path) -> Result<(), LoadError> {
+    let entries = folder.read_dir().map(drop);
+    entries.map_err(|error| LoadError::new(folder, Cause::Read(error)))
 }

@@ -1,49 +1,13 @@
-//! Any world that is made of brushes, ready to be compiled.
+//! Brushes with their textures, ready to be compiled.
 
-use crate::city::{self, CityOptions};
-use crate::grid::{self, GridOptions};
-use crate::write::seal;
-use crate::{FileKind, Guard, LoadError, Output, find_wads, load_map};
+use crate::error::LoadError;
+use crate::kind::FileKind;
+use crate::notice::Notice;
+use crate::write::{Guard, Output, seal};
 use farlands_compile::ListedWad;
 use farlands_goldsrc::map::Map;
 use farlands_goldsrc::{Texture, Wad};
-use std::path::{Path, PathBuf};
-
-/// Choices for [`load_source`].
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct SourceOptions {
-    /// More folders to look for a map's WADs in.
-    pub wad_dirs: Vec<PathBuf>,
-    /// Map units to a grid's cell or a city's cube; `None` for a size that fits the player.
-    pub scale: Option<f64>,
-    /// For a grid.
-    pub grid: GridOptions,
-    /// For a city.
-    pub city: CityOptions,
-}
-
-/// Something about a file that its user should know, though it can be used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Notice {
-    /// The file.
-    pub path: PathBuf,
-    /// From 1; 0 if it has none.
-    pub line: u32,
-    /// What was found, and what was done about it.
-    pub message: String,
-}
-
-impl Notice {
-    pub(crate) fn new(path: &Path, line: u32, message: impl ToString) -> Self {
-        Self {
-            path: path.into(),
-            line,
-            message: message.to_string(),
-        }
-    }
-}
+use std::path::PathBuf;
 
 /// A map with its textures.
 #[derive(Clone, Debug)]
@@ -60,6 +24,15 @@ pub struct Source {
 }
 
 impl Source {
+    pub(crate) fn new(map: Map, wads: Vec<ListedWad>, notices: Vec<Notice>) -> Self {
+        Self {
+            map,
+            wads,
+            notices,
+            wad_file: None,
+        }
+    }
+
     /// A map that comes from no `.map` file. Its textures are embedded when it is compiled.
     pub fn generated(mut map: Map, textures: &[Texture], notices: Vec<Notice>) -> Self {
         const WAD: &str = "generated.wad";
@@ -90,22 +63,4 @@ impl Source {
         output.save(&self.map.write())?;
         Ok(self.wad_file.map(|_| wad_path))
     }
-}
-
-/// Reads a `.map`, a grid or a city as brushes.
-pub fn load_source(path: &Path, options: &SourceOptions) -> Result<Source, LoadError> {
-    if grid::is_grid(path) {
-        return grid::source(path, options);
-    }
-    if city::is_city(path) {
-        return city::source(path, options);
-    }
-    let map = load_map(path)?;
-    let (wads, notices) = find_wads(&map, path, &options.wad_dirs)?;
-    Ok(Source {
-        map,
-        wads,
-        notices,
-        wad_file: None,
-    })
 }

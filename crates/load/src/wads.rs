@@ -1,7 +1,10 @@
 //! Finds the WADs that a map lists, often by paths from another machine.
 
+use crate::error::{Cause, LoadError};
+use crate::file;
+use crate::file::{checksum, is_same_file};
 use crate::folders::Folders;
-use crate::{Cause, LoadError, Notice, checksum, file, is_same_file};
+use crate::notice::Notice;
 use farlands_compile::ListedWad;
 use farlands_goldsrc::map::Map;
 use farlands_goldsrc::{Wad, printable};

@@ -1,9 +1,12 @@
-//! Whatever can be played, as a running universe.
+//! Builds a running universe from the files of its sites.
 
-use crate::{
-    Cause, LoadError, Notice, SourceOptions, file, find_wads, has_extension, load_bsp, load_source,
-    load_texture_lights, universe,
-};
+use crate::brushes::{SourceOptions, load_source};
+use crate::error::{Cause, LoadError};
+use crate::kind::FileKind;
+use crate::lights::load_texture_lights;
+use crate::maps::load_bsp;
+use crate::notice::Notice;
+use crate::wads::find_wads;
 use farlands_compile::{Event, Leak, Options, Problem, compile};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::{Map, MapEntity};
@@ -12,7 +15,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-/// Choices for [`load_world`].
+/// Choices for [`load_world`](crate::load_world).
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct WorldOptions {
@@ -42,38 +45,6 @@ pub struct World {
     pub files: Vec<PathBuf>,
 }
 
-/// Opens a universe file, or a `.bsp`, a `.map`, a grid or a city as a universe of one site.
-///
-/// Brushes are compiled with [`Options::quick`], and `report` hears of the progress.
-pub fn load_world(
-    path: &Path,
-    options: &WorldOptions,
-    report: impl Fn(Event) + Sync,
-) -> Result<World, LoadError> {
-    let mut builder = Builder {
-        options,
-        report: &report,
-        path,
-        built: BTreeMap::new(),
-        notices: Vec::new(),
-        leak: None,
-    };
-    if has_extension(path, &["toml"]) {
-        return universe::load(path, builder);
-    }
-    let (bsp, _) = builder.site(path, false)?;
-    let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    builder
-        .finish(Plan::of_map(name, bsp))
-        .map_err(|error| LoadError::new(path, Cause::Sim(error)))
-}
-
-/// Goes on from a save of a universe.
-pub fn load_save(path: &Path, universe: &Universe) -> Result<Sim, LoadError> {
-    Sim::resume(universe, &file::read(path, Sim::MAX_SAVE_BYTES)?)
-        .map_err(|error| LoadError::new(path, Cause::Sim(error)))
-}
-
 pub(crate) struct Builder<'a> {
     options: &'a WorldOptions,
     report: &'a (dyn Fn(Event) + Sync),
@@ -84,10 +55,25 @@ pub(crate) struct Builder<'a> {
     leak: Option<Box<Leak>>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    pub fn new(
+        path: &'a Path,
+        options: &'a WorldOptions,
+        report: &'a (dyn Fn(Event) + Sync),
+    ) -> Self {
+        Self {
+            options,
+            report,
+            path,
+            built: BTreeMap::new(),
+            notices: Vec::new(),
+            leak: None,
+        }
+    }
+
     /// A site's level, and whether it is open.
     pub fn site(&mut self, path: &Path, wants_open: bool) -> Result<(Arc<Bsp>, bool), LoadError> {
-        let is_ready = has_extension(path, &["bsp"]);
+        let is_ready = FileKind::Bsp.names(path);
         if !self.built.contains_key(path) {
             let bsp = if is_ready {
                 self.ready(path)?
@@ -144,8 +130,8 @@ impl Builder<'_> {
         (options.open, options.threads) = (is_open, self.options.threads);
         (options.no_vis, options.no_light) = (!is_drawn, !is_drawn);
         // Nothing collides with hull 2, but a mapper may ask to see it.
-        options.no_hull[1] = !is_drawn || !has_extension(path, &["map"]);
-        if is_drawn && has_extension(path, &["map"]) {
+        options.no_hull[1] = !is_drawn || !FileKind::Map.names(path);
+        if is_drawn && FileKind::Map.names(path) {
             options.light.texture_lights = load_texture_lights(path, None, &[])?.0;
         }
         let warnings = Mutex::new(Vec::new());

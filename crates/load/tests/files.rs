@@ -1,8 +1,8 @@
-//! Finding WADs, and saving files.
+//! Telling kinds of file apart, finding WADs, and saving files.
 
 use farlands_goldsrc::Wad;
 use farlands_goldsrc::map::{Map, MapEntity};
-use farlands_load::{FileKind, Guard, find_wads, load_map};
+use farlands_load::{FileKind, GridFormat, Guard, find_wads, load_map};
 use std::fs;
 
 /// Whether `key` finds a WAD kept at `stored`, for a map in `game/mod/maps`.
@@ -82,4 +82,26 @@ fn saving_puts_a_new_file_in_place_and_never_writes_into_the_old_one() {
         [b"new", b"old"]
     );
     assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn a_name_tells_its_kind_in_any_letter_case() {
+    let wolfenstein = Some(FileKind::Grid(GridFormat::Wolfenstein));
+    for (name, kind) in [
+        ("dock.RMF", Some(FileKind::EditorFile)),
+        ("maps/a.Tmx", Some(FileKind::Grid(GridFormat::Tiled))),
+        ("a.tsx", Some(FileKind::Tileset)),
+        ("NYC.CMP", Some(FileKind::City)),
+        ("STYLE001.GRY", Some(FileKind::CityStyle)),
+        ("MISSION.INI", Some(FileKind::Missions)),
+        ("GAMEMAPS.WL6", wolfenstein),
+        ("maphead.inc", wolfenstein),
+        ("gamemaps", wolfenstein),
+        ("GAMEMAPS.bsp", Some(FileKind::Bsp)),
+        ("GAMEMAPS.png", Some(FileKind::Png)),
+        ("VSWAP.WL6", None),
+        ("map", None),
+    ] {
+        assert_eq!(FileKind::named(name.as_ref()), kind, "{name}");
+    }
 }

@@ -9,7 +9,7 @@ use crate::world;
 use farlands_city::{Frame, Region};
 use farlands_compile::Compiled;
 use farlands_load::city::{LoadedCity, is_far_too_large};
-use farlands_load::{FileKind, Guard, Source, has_extension};
+use farlands_load::{FileKind, Guard, Source};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -70,7 +70,7 @@ fn whole(job: &mut Job, loaded: &LoadedCity, frame: Frame) -> Result<Compiled, F
 
 /// Where districts go, but for the end of their names.
 fn stem(output: &Path, city: &Path, guard: &Guard) -> Result<PathBuf, Failure> {
-    if has_extension(output, &["bsp"]) && !output.is_dir() {
+    if FileKind::Bsp.names(output) && !output.is_dir() {
         return Ok(output.with_extension(""));
     }
     if output.is_file() || (FileKind::named(output).is_some() && !output.is_dir()) {

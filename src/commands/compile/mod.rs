@@ -9,20 +9,18 @@ use crate::console::Failure;
 use crate::editor::files::forget_steps;
 use crate::job::{Job, Task};
 use crate::world;
-use farlands_load::city::is_city;
-use farlands_load::grid::is_grid;
-use std::path::{Path, PathBuf};
+use farlands_load::{FileKind, find_map};
 
 pub fn run(arguments: &Compile) -> Result<(), Failure> {
-    match &arguments.input {
-        input if is_grid(input) => grid(arguments),
-        input if is_city(input) => city::compile(arguments),
+    match FileKind::named(&arguments.input) {
+        Some(FileKind::Grid(_)) => grid(arguments),
+        Some(FileKind::City) => city::compile(arguments),
         _ => map(arguments),
     }
 }
 
 fn map(Compile { input, flags, .. }: &Compile) -> Result<(), Failure> {
-    let source = with_map_extension(input);
+    let source = find_map(input);
     let output = flags
         .output
         .clone()
@@ -35,15 +33,6 @@ fn map(Compile { input, flags, .. }: &Compile) -> Result<(), Failure> {
     }
     job.report(&outcome, true);
     outcome.map(drop)
-}
-
-/// Editors and scripts often leave the extension out.
-fn with_map_extension(path: &Path) -> PathBuf {
-    let mut longer = path.as_os_str().to_owned();
-    longer.push(".map");
-    Some(PathBuf::from(longer))
-        .filter(|longer| !path.is_file() && longer.is_file())
-        .unwrap_or_else(|| path.into())
 }
 
 fn grid(

@@ -12,15 +12,14 @@ mod style;
 pub use arguments::Inspect;
 
 use crate::console::{Failure, located};
-use farlands_load::city::{is_city, is_missions, is_style};
-use farlands_load::grid::is_grid;
+use farlands_load::FileKind;
 
 pub fn run(arguments: &Inspect) -> Result<(), Failure> {
-    let inspect = match &arguments.file {
-        file if is_grid(file) => return grid::inspect(arguments),
-        file if is_city(file) => city::inspect,
-        file if is_missions(file) => missions::inspect,
-        file if is_style(file) => style::inspect,
+    let inspect = match FileKind::named(&arguments.file) {
+        Some(FileKind::Grid(_)) => return grid::inspect(arguments),
+        Some(FileKind::City) => city::inspect,
+        Some(FileKind::Missions) => missions::inspect,
+        Some(FileKind::CityStyle) => style::inspect,
         _ => return level::inspect(arguments),
     };
     if arguments.export.is_some() {

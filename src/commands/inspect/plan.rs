@@ -3,8 +3,8 @@
 use super::arguments::Inspect;
 use crate::console::{Failure, located};
 use farlands_city::Plan;
+use farlands_load::FileKind;
 use farlands_load::city::LoadedCity;
-use farlands_load::{FileKind, has_extension};
 
 /// Saves the plan if one is asked for, and says what it shows.
 pub fn draw(arguments: &Inspect, loaded: &LoadedCity) -> Result<String, Failure> {
@@ -12,7 +12,7 @@ pub fn draw(arguments: &Inspect, loaded: &LoadedCity) -> Result<String, Failure>
         return Ok(String::new());
     };
     let output = arguments.replace.guard().named(path, FileKind::Png)?;
-    if !has_extension(path, &["png"]) {
+    if !FileKind::Png.names(path) {
         let message = "a plan is a PNG; end the name with .png";
         return Err(Failure::call(located(path, 0, &message)));
     }

@@ -4,18 +4,15 @@ use super::arguments::Play;
 use crate::console::{self, Failure, located};
 use crate::flags::values::numbers;
 use crate::world::{self, placement};
+use farlands_goldsrc::player::EYE_HEIGHT;
 use farlands_grid::{Camera, Raycaster};
 use farlands_load::FileKind;
-use farlands_load::grid::is_grid;
 use std::path::Path;
-
-/// Map units from the floor to a standing player's eye.
-const EYE_HEIGHT: f64 = 64.0;
 
 /// `play --renderer raycast --screenshot`.
 pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
     let (input, Play { size, world, .. }) = (arguments.path(), arguments);
-    if !is_grid(input) {
+    if !matches!(FileKind::named(input), Some(FileKind::Grid(_))) {
         let message = "the raycaster draws only grids; give a .grid, .tmx, .cub or GAMEMAPS file";
         return Err(Failure::call(located(input, 0, &message)));
     }

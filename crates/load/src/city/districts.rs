@@ -1,7 +1,7 @@
 //! Parts of a city that each fit an engine.
 
 use super::LoadedCity;
-use crate::Source;
+use crate::source::Source;
 use farlands_city::{Frame, Region};
 use farlands_compile::Options;
 use farlands_goldsrc::limits::{Resource, Target};

@@ -2,13 +2,15 @@
 
 mod districts;
 
+pub use crate::error::city::CityFault;
 pub use districts::is_far_too_large;
 
+use crate::error::{Cause, LoadError};
+use crate::file;
 use crate::folders::Folders;
-use crate::{Cause, LoadError, Notice, Source, SourceOptions, file, has_extension};
-use farlands_city::{
-    City, Frame, MissingTile, MissionNote, Missions, ReadError, Region, Section, Style, Volume,
-};
+use crate::notice::Notice;
+use crate::source::Source;
+use farlands_city::{City, Frame, MissionNote, Missions, Region, Section, Style, Volume};
 use farlands_goldsrc::printable;
 use std::path::{Path, PathBuf};
 
@@ -30,47 +32,6 @@ pub struct CityOptions {
     pub section: Option<i64>,
 }
 
-/// What is wrong with a city's file.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message describes it")]
-pub enum CityFault {
-    #[error(transparent)]
-    Unreadable(ReadError),
-    #[error(transparent)]
-    Mission(MissionNote),
-    #[error(
-        "at byte {offset}: {tile}; check that {} is the right style, or choose one with --style",
-        .style.display()
-    )]
-    MissingTile {
-        offset: usize,
-        tile: MissingTile,
-        style: PathBuf,
-    },
-    #[error("it has no zone named `{name}`; {}", choose(.zones))]
-    NoZone { name: String, zones: Vec<String> },
-    #[error("it has no section [{number}]; {}", choose(.sections))]
-    NoSection { number: i64, sections: Vec<String> },
-    #[error(
-        "there is no {MISSION_FILE} beside it to take a section from; name one with --missions"
-    )]
-    NoMissions,
-    #[error("it has no blocks in columns {0}; `farlands inspect` shows where it has some")]
-    NothingThere(Region),
-    #[error("a cube cannot be {0} units; choose a scale from 16 to 1024")]
-    Scale(f64),
-}
-
-fn choose(names: &[String]) -> String {
-    const MOST: usize = 40;
-    match names.len() {
-        0 => "it has none at all".into(),
-        1..=MOST => format!("choose one of {}", names.join(", ")),
-        _ => "`farlands inspect` lists them".into(),
-    }
-}
-
 /// A city with all that belongs to it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -89,21 +50,6 @@ pub struct LoadedCity {
     pub region: Region,
     /// Warnings from finding and reading the files.
     pub notices: Vec<Notice>,
-}
-
-/// Whether a path is named like a city.
-pub fn is_city(path: &Path) -> bool {
-    has_extension(path, &["cmp"])
-}
-
-/// Whether a path is named like a style.
-pub fn is_style(path: &Path) -> bool {
-    has_extension(path, &["g24", "gry"])
-}
-
-/// Whether a path is named like a mission file.
-pub fn is_missions(path: &Path) -> bool {
-    has_extension(path, &["ini"])
 }
 
 fn fault(path: &Path, fault: CityFault) -> LoadError {
@@ -317,9 +263,4 @@ impl LoadedCity {
         }
         Source::generated(built.map, &built.textures, notices)
     }
-}
-
-pub(crate) fn source(path: &Path, options: &SourceOptions) -> Result<Source, LoadError> {
-    let loaded = load_city(path, &options.city)?;
-    Ok(loaded.source(loaded.frame(options.scale)?))
 }

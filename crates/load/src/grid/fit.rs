@@ -1,11 +1,12 @@
 //! Makes a grid's brushes, with textures as fine as an engine's limits allow.
 
 use super::GridFile;
-use crate::{Notice, Source};
+use crate::notice::Notice;
+use crate::source::Source;
 use farlands_compile::{Options, compile};
 use farlands_goldsrc::lightmap::PAGE_SIDE;
 use farlands_goldsrc::limits::{Resource, Target};
-use farlands_goldsrc::printable;
+use farlands_goldsrc::{player, printable};
 use farlands_grid::{Brushwork, Grid, MapOptions};
 
 /// What coarser textures save.
@@ -18,8 +19,6 @@ const FOLLOW_TEXTURES: [Resource; 7] = [
     Resource::Edges,
     Resource::Surfedges,
 ];
-/// Map units. A standing player needs a little more than this.
-const PLAYER_HEIGHT: f64 = 72.0;
 
 /// The greatest share that its geometry takes of those limits; `None` if it does not compile.
 fn fullness(brushwork: &Brushwork, target: Target) -> Option<f64> {
@@ -73,10 +72,11 @@ None
         let brushwork = target
             .and_then(fit)
             .unwrap_or_else(|| self.grid.to_map(&options));
-        if options.scale <= PLAYER_HEIGHT {
+        if options.scale <= player::HEIGHT {
             let message = format!(
-                "a cell of {} units is no higher than the player; give --scale more than {PLAYER_HEIGHT}",
-                options.scale
+                "a cell of {} units is no higher than the player; give --scale more than {}",
+                options.scale,
+                player::HEIGHT
             );
             notices.push(Notice::new(&self.path, 0, message));
         }

@@ -3,10 +3,13 @@
 mod fit;
 mod named;
 
-use crate::write::seal;
-use crate::{
-    Cause, FileKind, Guard, LoadError, Notice, Output, Source, SourceOptions, file, has_extension,
-};
+pub use crate::error::grid::GridFault;
+
+use crate::error::{Cause, LoadError};
+use crate::file;
+use crate::kind::{FileKind, GridFormat};
+use crate::notice::Notice;
+use crate::write::{Guard, Output, seal};
 use farlands_grid::Grid;
 use farlands_grid::read::wolf::{self, Levels, Palette};
 use farlands_grid::read::{self, GridError, Reading, Role};
@@ -23,52 +26,6 @@ pub struct GridOptions {
     pub palette: Option<PathBuf>,
     /// Layers of a `.tmx` by name, and what each is for.
     pub layers: Vec<(String, Role)>,
-}
-
-/// What is wrong with a grid's file.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each variant's message describes it")]
-pub enum GridFault {
-    #[error(transparent)]
-    Content(GridError),
-    #[error("this is not named like a grid; give a .grid, .tmx, .cub or GAMEMAPS file")]
-    NotAGrid,
-    #[error("there is no {0} beside it; copy that from the game too")]
-    Alone(String),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Text,
-    Cub,
-    Tiled,
-    Wolfenstein,
-}
-
-impl Format {
-    fn of(path: &Path) -> Option<Self> {
-        let by_extension = [
-            ("grid", Self::Text),
-            ("cub", Self::Cub),
-            ("tmx", Self::Tiled),
-        ];
-        if let Some(&(_, format)) = by_extension
-            .iter()
-            .find(|(own, _)| has_extension(path, &[own]))
-        {
-            return Some(format);
-        }
-        // Every game and mod has an extension of its own.
-        let stem = path.file_stem()?.to_ascii_uppercase();
-        let is_ours = has_extension(path, &["map", "bsp", "wad", "png", "toml", "jmf", "rmf"]);
-        ((stem == "GAMEMAPS" || stem == "MAPHEAD") && !is_ours).then_some(Self::Wolfenstein)
-    }
-}
-
-/// Whether a path is named like a grid.
-pub fn is_grid(path: &Path) -> bool {
-    Format::of(path).is_some()
 }
 
 /// A grid that was read from files.
@@ -125,17 +82,19 @@ fn wolfenstein(
 
 /// Reads a grid with the pictures, tilesets and other files that it needs.
 pub fn load_grid(path: &Path, options: &GridOptions) -> Result<GridFile, LoadError> {
-    let format = Format::of(path).ok_or_else(|| fault(path, GridFault::NotAGrid))?;
+    let Some(FileKind::Grid(format)) = FileKind::named(path) else {
+        return Err(fault(path, GridFault::NotAGrid));
+    };
     // A .cub names its pictures from its project's root, which is somewhere above it.
-    let mut named = Named::new(path, format == Format::Cub);
-    let (reading, levels) = if format == Format::Wolfenstein {
+    let mut named = Named::new(path, format == GridFormat::Cub);
+    let (reading, levels) = if format == GridFormat::Wolfenstein {
         wolfenstein(path, options, &mut named)?
     } else {
         let file = file::read(path, read::MAX_BYTES)?;
         let files = &mut |name: &str| named.open(name);
         let reading = match format {
-            Format::Cub => read::cub(&file, files),
-            Format::Tiled => read::tmx(&file, &options.layers, files),
+            GridFormat::Cub => read::cub(&file, files),
+            GridFormat::Tiled => read::tmx(&file, &options.layers, files),
             _ => read::text(&file, files),
         };
         let located = |error: GridError| {
@@ -145,9 +104,13 @@ pub fn load_grid(path: &Path, options: &GridOptions) -> Result<GridFile, LoadErr
         (reading.map_err(located)?, Vec::new())
     };
     let idle = [
-        ("--level", options.level.is_some(), Format::Wolfenstein),
-        ("--palette", options.palette.is_some(), Format::Wolfenstein),
-        ("--layer", !options.layers.is_empty(), Format::Tiled),
+        ("--level", options.level.is_some(), GridFormat::Wolfenstein),
+        (
+            "--palette",
+            options.palette.is_some(),
+            GridFormat::Wolfenstein,
+        ),
+        ("--layer", !options.layers.is_empty(), GridFormat::Tiled),
     ];
     let idle = idle
         .into_iter()
@@ -193,8 +156,4 @@ impl GridFile {
         output.save(written.text.as_bytes())?;
         Ok((!written.pictures.is_empty()).then_some(folder))
     }
-}
-
-pub(crate) fn source(path: &Path, options: &SourceOptions) -> Result<Source, LoadError> {
-    Ok(load_grid(path, &options.grid)?.source(options.scale, None))
 }

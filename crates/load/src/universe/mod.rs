@@ -3,9 +3,10 @@
 mod items;
 mod table;
 
+use crate::error::{Cause, LoadError};
+use crate::file;
 use crate::folders::Folders;
 use crate::world::{Builder, World};
-use crate::{Cause, LoadError, file};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::printable;
 use farlands_sim::{Item, Kind, NewBody, Plan, Script, Sim, SimError, Site};

@@ -1,7 +1,11 @@
 //! What a run may replace.
 
-use super::{Output, WriteFault, draft, fault};
-use crate::{FileKind, LoadError, file};
+use super::output::Output;
+use super::temporary;
+use crate::error::LoadError;
+use crate::error::write::WriteFault;
+use crate::file;
+use crate::kind::FileKind;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -79,12 +83,12 @@ impl Guard {
     pub fn log(&self, path: &Path) -> Result<File, LoadError> {
         self.named(path, FileKind::Log)?;
         let file = File::options().create(true).append(true).open(path);
-        file.map_err(|error| fault(path, error))
+        file.map_err(|error| LoadError::unwritten(path, error))
     }
 
     /// Makes a folder for outputs, and those above it.
     pub fn make_folder(&self, path: &Path) -> Result<(), LoadError> {
-        fs::create_dir_all(path).map_err(|error| fault(path, error))
+        fs::create_dir_all(path).map_err(|error| LoadError::unwritten(path, error))
     }
 
     /// Removes a file that this run outdates, if an earlier one made it. Any other stays.
@@ -114,13 +118,15 @@ impl Guard {
         is_in_place: bool,
         objection: impl FnOnce() -> io::Result<Option<WriteFault>>,
     ) -> Result<Output, LoadError> {
-        let failed = |error: io::Error| fault(path, error);
+        let failed = |error: io::Error| LoadError::unwritten(path, error);
         match fs::metadata(path) {
-            Ok(about) if about.is_dir() => return Err(fault(path, WriteFault::IsFolder)),
+            Ok(about) if about.is_dir() => {
+                return Err(LoadError::unwritten(path, WriteFault::IsFolder));
+            }
             Ok(about) if !about.is_file() => return Ok(Output::device(path)),
             _ => {}
         }
-        let target = resolved(path).map_err(|cause| fault(path, cause))?;
+        let target = resolved(path).map_err(|cause| LoadError::unwritten(path, cause))?;
         let output = Output::file(path, target.clone(), is_in_place);
         output.check()?;
         // Several programs may be links to one, and each link is replaced by itself.
@@ -136,16 +142,16 @@ impl Guard {
         };
         let mut claims = self.claims();
         if let Some(&(earlier, _)) = claims.outputs.get(&key) {
-            return Err(fault(path, WriteFault::Twice(earlier, kind)));
+            return Err(LoadError::unwritten(path, WriteFault::Twice(earlier, kind)));
         }
         if !self.is_forced
             && let Some(cause) = objection().map_err(failed)?
         {
-            return Err(fault(path, cause));
+            return Err(LoadError::unwritten(path, cause));
         }
-        let folder = draft::folder_of(own);
+        let folder = temporary::folder_of(own);
         if !claims.folders.contains(folder) {
-            draft::prepare(folder).map_err(failed)?;
+            temporary::prepare(folder).map_err(failed)?;
             claims.folders.insert(folder.into());
         }
         claims.outputs.insert(key, (kind, output.clone()));
@@ -158,7 +164,7 @@ fn resolved(path: &Path) -> Result<PathBuf, WriteFault> {
     if let Ok(real) = path.canonicalize() {
         return Ok(real);
     }
-    let folder = draft::folder_of(path);
+    let folder = temporary::folder_of(path);
     let real = folder.canonicalize().ok().filter(|real| real.is_dir());
     let real = real.ok_or_else(|| WriteFault::NoFolder(folder.into()))?;
     Ok(real.join(path.file_name().ok_or(WriteFault::IsFolder)?))
@@ -174,7 +180,8 @@ fn kind_fault(path: &Path, written: FileKind) -> io::Result<Option<WriteFault>> 
     if !head.is_empty() && found != Some(written) {
         return Ok(Some(WriteFault::OtherKind { written, found }));
     }
-    let named = FileKind::named(path).filter(|&named| named != written && named.owns_its_names());
+    let named =
+        FileKind::by_extension(path).filter(|&named| named != written && named.owns_its_names());
     Ok(named.map(|named| WriteFault::OtherName { written, named }))
 }
 

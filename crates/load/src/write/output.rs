@@ -1,7 +1,9 @@
 //! A file that the guard has let a run write.
 
-use super::{Draft, WriteFault, draft, fault};
-use crate::{LoadError, file};
+use super::temporary;
+use crate::error::LoadError;
+use crate::error::write::WriteFault;
+use crate::file;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use std::fs::{self, File};
@@ -42,7 +44,7 @@ impl Output {
     pub(super) fn check(&self) -> Result<(), LoadError> {
         match &self.target {
             Some(target) if !self.is_in_place && file::is_input(target) => {
-                Err(fault(&self.path, WriteFault::IsInput))
+                Err(LoadError::unwritten(&self.path, WriteFault::IsInput))
             }
             _ => Ok(()),
         }
@@ -61,14 +63,15 @@ impl Output {
             file.set_permissions(fs::metadata(program)?.permissions())
         };
         self.check()?;
-        draft::replace(&self.path, copy).map_err(|error| fault(&self.path, error))
+        temporary::replace(&self.path, copy)
+            .map_err(|error| LoadError::unwritten(&self.path, error))
     }
 
     /// As [`Output::save`], for a picture. `pixels` are red, green and blue, row by row from the top.
     pub fn save_png(&self, [width, height]: [u32; 2], pixels: &[[u8; 3]]) -> Result<(), LoadError> {
         if pixels.len() as u64 != u64::from(width) * u64::from(height) {
             let error = io::Error::other("the pixels do not fill the picture");
-            return Err(fault(&self.path, error));
+            return Err(LoadError::unwritten(&self.path, error));
         }
         let mut file = Vec::new();
         PngEncoder::new_with_quality(&mut file, CompressionType::Default, FilterType::Adaptive)
@@ -78,13 +81,8 @@ impl Output {
                 height,
                 ExtendedColorType::Rgb8,
             )
-            .map_err(|error| fault(&self.path, io::Error::other(error)))?;
+            .map_err(|error| LoadError::unwritten(&self.path, io::Error::other(error)))?;
         self.save(&file)
-    }
-
-    /// As [`Output::save`], for a file that is written piece by piece.
-    pub fn draft(&self) -> Result<Draft, LoadError> {
-        Draft::new(self.clone())
     }
 
     pub(super) fn fill(
@@ -93,9 +91,9 @@ impl Output {
     ) -> Result<(), LoadError> {
         self.check()?;
         let written = match &self.target {
-            Some(target) => draft::replace(target, write),
+            Some(target) => temporary::replace(target, write),
             None => File::create(&self.path).and_then(|mut device| write(&mut device)),
         };
-        written.map_err(|error| fault(&self.path, error))
+        written.map_err(|error| LoadError::unwritten(&self.path, error))
     }
 }

@@ -1,6 +1,9 @@
 //! A checksum inside a file that we write unasked, by which a later run knows it to be unedited.
 
-use crate::{FileKind, Guard, LoadError, Output};
+use super::guard::Guard;
+use super::output::Output;
+use crate::error::LoadError;
+use crate::kind::FileKind;
 use std::path::Path;
 
 /// Bytes of the chunk that ends every PNG.

@@ -13,7 +13,7 @@ mod session;
 use crate::commands::play::arguments::{Depth, Play, Renderer};
 use crate::console::{self, Failure, located};
 use crate::world;
-use farlands_load::{FileKind, Guard, has_extension};
+use farlands_load::{FileKind, Guard};
 use farlands_sim::{Input, TICK};
 use farlands_view::{Options, Scene, Studio, ViewError, Window, camera};
 use game::Game;
@@ -62,7 +62,7 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
     let guard = arguments.replace.guard();
     guard.spare(arguments.path());
     let output = guard.named(picture, FileKind::Png)?;
-    if !has_extension(picture, &["png"]) {
+    if !FileKind::Png.names(picture) {
         return Err(Failure::call(located(
             picture,
             0,
@@ -84,7 +84,7 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
     // One who has only been added for the spawn's sake is no part of the world.
     scene.hidden = glimpse
         .player
-        .filter(|_| arguments.eye.is_none() || !has_extension(arguments.path(), &["toml"]));
+        .filter(|_| arguments.eye.is_none() || !FileKind::Universe.names(arguments.path()));
     scene.field_of_view = arguments.fov.into();
     output.save_png(arguments.size, &studio.picture(&scene, arguments.size)?)?;
     console::print(&format!(

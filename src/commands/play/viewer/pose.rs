@@ -5,7 +5,7 @@ use crate::commands::play::arguments::Play;
 use crate::console::Failure;
 use crate::flags::values::numbers;
 use farlands_goldsrc::printable;
-use farlands_load::has_extension;
+use farlands_load::FileKind;
 use farlands_sim::{Body, DQuat, DVec3, Frame, Input, MAP_UNIT, Moment, Motion, Position};
 use farlands_view::camera;
 
@@ -49,7 +49,7 @@ fn placed(arguments: &Play, text: &str, moment: &Moment) -> Result<Motion, Strin
             .is_some_and(|place| place.eq_ignore_ascii_case(name))
     };
     let lone =
-        (arguments.place.is_none() && !has_extension(arguments.path(), &["toml"])).then_some(0);
+        (arguments.place.is_none() && !FileKind::Universe.names(arguments.path())).then_some(0);
     if let Some(site) = lone.or_else(|| plan.sites.iter().position(|site| is_named(&site.name))) {
         return at(
             Frame::Site(site as u16),

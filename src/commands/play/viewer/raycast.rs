@@ -4,7 +4,8 @@ use super::game::Glimpse;
 use crate::commands::play::arguments::Play;
 use crate::console::{Failure, located};
 use farlands_grid::{Grid, Placement, Raycaster};
-use farlands_load::grid::{is_grid, load_grid};
+use farlands_load::FileKind;
+use farlands_load::grid::load_grid;
 use farlands_sim::{DVec3, Frame, MAP_UNIT, Motion, Position};
 
 pub struct Raycast {
@@ -15,7 +16,7 @@ pub struct Raycast {
 
 impl Raycast {
     pub fn open(arguments: &Play) -> Result<Self, Failure> {
-        if !is_grid(arguments.path()) {
+        if !matches!(FileKind::named(arguments.path()), Some(FileKind::Grid(_))) {
             let message = "the raycaster draws only grids; leave out --renderer raycast";
             return Err(Failure::call(located(arguments.path(), 0, &message)));
         }

@@ -1,0 +1,60 @@
+//! A map's source, its BSP and its hull file.
+
+use crate::error::{Cause, LoadError};
+use crate::file;
+use crate::kind::FileKind;
+use farlands_compile::HullSizes;
+use farlands_goldsrc::FormatError;
+use farlands_goldsrc::bsp::Bsp;
+use farlands_goldsrc::map::Map;
+use std::path::{Path, PathBuf};
+
+/// The `.map` that a path means. Editors and scripts often leave the extension out.
+pub fn find_map(path: &Path) -> PathBuf {
+    let mut longer = path.as_os_str().to_owned();
+    longer.push(".map");
+    Some(PathBuf::from(longer))
+        .filter(|longer| !path.is_file() && longer.is_file())
+        .unwrap_or_else(|| path.into())
+}
+
+/// Reads a `.map`.
+pub fn load_map(path: &Path) -> Result<Map, LoadError> {
+    if FileKind::EditorFile.names(path) {
+        return Err(LoadError::new(path, Cause::EditorFile));
+    }
+    let file = file::read(path, Map::MAX_BYTES)?;
+    if file.starts_with(&30_i32.to_le_bytes()) {
+        return Err(LoadError::new(path, Cause::NotAMap));
+    }
+    Map::read(&file).map_err(|error| {
+        LoadError::new(path, Cause::Syntax(error.clone())).at_line(&file, error.line)
+    })
+}
+
+/// Reads a BSP version 30.
+pub fn load_bsp(path: &Path) -> Result<Bsp, LoadError> {
+    let file = file::read(path, Bsp::MAX_BYTES)?;
+    let cause = |error: FormatError| {
+        if FileKind::Map.names(path) {
+            Cause::NotABsp
+        } else {
+            Cause::Damaged(error)
+        }
+    };
+    Bsp::read(&file).map_err(|error| LoadError::new(path, cause(error)))
+}
+
+/// Reads a hull file. A relative path that names no file is also tried beside the map.
+pub fn load_hull_sizes(path: &Path, map_path: &Path) -> Result<HullSizes, LoadError> {
+    let beside = map_path.with_file_name("").join(path);
+    let path = if !path.exists() && beside.exists() {
+        &beside
+    } else {
+        path
+    };
+    let file = file::read(path, HullSizes::MAX_BYTES)?;
+    HullSizes::read(&file).map_err(|error| {
+        LoadError::new(path, Cause::HullFile(error.clone())).at_line(&file, error.place.line)
+    })
+}
