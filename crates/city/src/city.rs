@@ -1,6 +1,8 @@
 //! A city as values.
 
-use crate::{Angle, Block, Cube, Kind, LEVELS, Point, Region, SIDE, Slope};
+use crate::block::{Block, Kind, Slope};
+use crate::coords::{Angle, Cube, LEVELS, Point, SIDE};
+use crate::region::Region;
 use std::ops::{Index, IndexMut};
 
 /// All that a `.CMP` holds. Index it by [`Cube`] for its blocks.

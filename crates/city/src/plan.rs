@@ -1,7 +1,12 @@
 //! A city from above.
 
+use crate::block::{Block, Compass};
+use crate::city::City;
+use crate::coords::{Cube, Point, STEPS};
+use crate::mission::{Role, Section};
+use crate::region::Region;
+use crate::style::{Shelf, Style};
 use crate::volume::floor_of;
-use crate::{Block, City, Compass, Cube, Point, Region, Role, STEPS, Section, Shelf, Style};
 
 /// Pixels along the longer side, unless a tile would then be enlarged.
 const LONGEST_SIDE: usize = 2048;

@@ -1,6 +1,6 @@
 //! Rectangles of columns, and where they lie in a map.
 
-use crate::{LEVELS, Point, STEPS};
+use crate::coords::{LEVELS, Point, STEPS};
 use farlands_goldsrc::DVec3;
 use std::fmt;
 

@@ -1,7 +1,9 @@
 //! What is solid. The game draws only faces, and neither they nor the kinds alone say so.
 
-use crate::city::index;
-use crate::{Block, City, Cube, Kind, LEVELS, Point, Region, STEPS, Slope};
+use crate::block::{Block, Kind, Slope};
+use crate::city::{City, index};
+use crate::coords::{Cube, LEVELS, Point, STEPS};
+use crate::region::Region;
 
 /// What fills a cube.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,9 @@
 //! Counts of what a grid holds.
 
+use crate::grid::Grid;
+use crate::picture::PictureId;
 use crate::relief::{Relief, openings};
-use crate::{DoorKind, Grid, PictureId};
+use crate::things::DoorKind;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What a grid holds.

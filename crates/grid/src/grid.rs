@@ -1,11 +1,10 @@
 //! The world: cells, and what stands in and between them.
 
-use crate::read::Problem;
-use crate::{Door, Object, Picture, PictureId, Spawn, ThinWall};
+use crate::error::Problem;
+use crate::picture::{Picture, PictureId};
+use crate::sizes::{self, CELL};
+use crate::things::{Door, Object, Spawn, ThinWall};
 use rustc_hash::FxHashMap;
-
-/// Units along a cell's side, and the height of an ordinary wall.
-pub const CELL: u16 = 64;
 
 /// Marks on a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -127,9 +126,9 @@ pub struct Grid {
 
 impl Grid {
     /// The most cells in a grid.
-    pub const MAX_CELLS: usize = 1 << 25;
+    pub const MAX_CELLS: usize = sizes::MAX_CELLS;
     /// The most cells along a side.
-    pub const MAX_SIDE: usize = 1 << 16;
+    pub const MAX_SIDE: usize = sizes::MAX_SIDE;
     /// The most doors, thin walls and objects that a file may have in all.
     pub const MAX_THINGS: usize = 1 << 20;
     /// Units. The greatest height that a file may give.

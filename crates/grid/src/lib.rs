@@ -22,19 +22,22 @@
 
 mod brushes;
 mod census;
+mod error;
 mod grid;
 mod picture;
 mod plan;
 mod raycast;
 pub mod read;
 mod relief;
+mod sizes;
 mod things;
 mod write;
 
 pub use brushes::{Brushwork, MapOptions, Placement};
 pub use census::Census;
-pub use grid::{CELL, Ceiling, Cell, Flags, Grid};
+pub use grid::{Ceiling, Cell, Flags, Grid};
 pub use picture::{Picture, PictureId};
 pub use raycast::{Camera, Hit, Raycaster};
+pub use sizes::CELL;
 pub use things::{Direction, Door, DoorKind, Light, Object, Spawn, ThinWall};
 pub use write::GridText;

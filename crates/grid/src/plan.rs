@@ -1,8 +1,9 @@
 //! A grid from above.
 
+use crate::grid::{Cell, Grid};
+use crate::picture::{Picture, PictureId};
 use crate::relief::{Block, Relief, in_cells};
-use crate::things::middle;
-use crate::{Cell, DoorKind, Grid, Picture, PictureId};
+use crate::things::{DoorKind, middle};
 use glam::DVec2;
 use rustc_hash::FxHashMap;
 

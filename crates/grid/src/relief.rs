@@ -1,7 +1,9 @@
 //! What is solid in a grid. The raycaster and the brushes both take it from here.
 
-use crate::things::middle;
-use crate::{CELL, Cell, Door, DoorKind, Grid, PictureId, ThinWall};
+use crate::grid::{Cell, Grid};
+use crate::picture::PictureId;
+use crate::sizes::CELL;
+use crate::things::{Door, DoorKind, ThinWall, middle};
 use glam::DVec2;
 
 /// Cells.

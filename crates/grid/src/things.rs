@@ -1,6 +1,7 @@
 //! What a grid has besides its cells.
 
-use crate::{CELL, PictureId};
+use crate::picture::PictureId;
+use crate::sizes::CELL;
 use glam::DVec2;
 
 /// A way along the grid. North is the top of the drawing.

@@ -1,9 +1,12 @@
 //! Writes a grid in our own text format.
 
+use crate::grid::{Ceiling, Cell, Grid};
+use crate::picture::PictureId;
 use crate::read::text::escapes::{escaped, fits_in_quotes, fits_on_a_line, is_quote};
 use crate::read::text::legend::OPTIONS;
 use crate::read::text::plain_cell;
-use crate::{CELL, Ceiling, Cell, Direction, Door, DoorKind, Grid, Object, PictureId};
+use crate::sizes::CELL;
+use crate::things::{Direction, Door, DoorKind, Object};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 

@@ -2,8 +2,10 @@
 
 use super::pieces::{BOTTOM, Form, Piece, TOP, Top};
 use super::textures::Look;
+use crate::block::{Compass, Slope};
+use crate::coords::{Cube, LEVELS};
+use crate::region::Region;
 use crate::volume::Fill;
-use crate::{Compass, Cube, LEVELS, Region, Slope};
 use std::ops::Range;
 
 /// Along x, y and z.

@@ -7,7 +7,10 @@ mod pieces;
 mod shape;
 mod textures;
 
-use crate::{Frame, Section, Style, Volume};
+use crate::mission::Section;
+use crate::region::Frame;
+use crate::style::Style;
+use crate::volume::Volume;
 use farlands_goldsrc::map::{Brush, Map, MapEntity};
 use farlands_goldsrc::{Entity, Texture};
 use pieces::{Layer, Owner};
@@ -23,7 +26,7 @@ pub struct Built {
     /// Every texture that the map shows.
     pub textures: Vec<Texture>,
     /// Parked cars that were left out for being buried or over water, each where the files have it.
-    pub stranded_cars: Vec<crate::Point>,
+    pub stranded_cars: Vec<crate::coords::Point>,
 }
 
 /// Turns a frame's region into brushes, sealed under a sky. Objects, and those of a section of

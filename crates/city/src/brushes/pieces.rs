@@ -1,8 +1,11 @@
 //! What one cube adds to a map.
 
 use super::textures::{Finish, Look, Skin};
+use crate::block::{Block, Compass, Kind, Slope};
+use crate::coords::Cube;
+use crate::region::Region;
+use crate::style::Shelf;
 use crate::volume::{Fill, Volume, floor_of};
-use crate::{Block, Compass, Cube, Kind, Region, Shelf, Slope};
 
 /// Columns along the side of a patch whose flats make one entity, which the engine culls whole.
 const PATCH: u8 = 16;

@@ -3,8 +3,10 @@
 use super::merge::Merged;
 use super::pieces::{BOTTOM, Form, TOP};
 use super::textures::{Look, Skin, Textures};
+use crate::block::Compass;
+use crate::coords::{LEVELS, STEPS};
+use crate::region::Frame;
 use crate::volume::Fill;
-use crate::{Compass, Frame, LEVELS, STEPS};
 use farlands_goldsrc::DVec3;
 use farlands_goldsrc::map::{Brush, Side, TextureAxis};
 

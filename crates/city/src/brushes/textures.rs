@@ -1,6 +1,7 @@
 //! Tiles as textures.
 
-use crate::{Picture, STEPS, Shelf, Style};
+use crate::coords::STEPS;
+use crate::style::{Picture, Shelf, Style};
 use farlands_goldsrc::Texture;
 use std::collections::BTreeSet;
 

@@ -1,9 +1,9 @@
 use super::{BLOCK_BYTES, OBJECT_BYTES, VERSION, ZONE_BYTES};
 use crate::binary::{Part, ReadError};
-use crate::coords::triple;
-use crate::{
-    Angle, Block, City, Cube, LEVELS, Locations, Object, Point, Region, Route, SIDE, Zone,
-};
+use crate::block::Block;
+use crate::city::{City, Locations, Object, Route, Zone};
+use crate::coords::{Angle, Cube, LEVELS, Point, SIDE, triple};
+use crate::region::Region;
 
 /// A file cut into its parts.
 struct Parts<'a> {

@@ -1,6 +1,9 @@
 use super::{BLOCK_BYTES, NAME_BYTES, VERSION};
 use crate::binary::{WriteError, fitting};
-use crate::{Block, City, LEVELS, Region};
+use crate::block::Block;
+use crate::city::City;
+use crate::coords::LEVELS;
+use crate::region::Region;
 use std::collections::HashMap;
 
 impl City {

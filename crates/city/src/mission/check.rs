@@ -2,8 +2,10 @@
 
 use super::keywords::{self, Rule, Sense};
 use super::{Command, MissionNote, MissionObject, Section};
+use crate::block::{Kind, Slope};
+use crate::city::City;
+use crate::coords::{Coordinate, Cube, Point};
 use crate::volume::{Fill, Volume};
-use crate::{City, Coordinate, Cube, Kind, Point, Slope};
 use std::collections::HashMap;
 
 const COMMAND_NUMBERS: usize = 5;

@@ -5,8 +5,7 @@ mod keywords;
 mod lines;
 mod read;
 
-use crate::coords::triple;
-use crate::{Angle, Coordinate, Cube};
+use crate::coords::{Angle, Coordinate, Cube, triple};
 use keywords::{Rule, Sense};
 use std::collections::BTreeMap;
 

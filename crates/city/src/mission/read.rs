@@ -1,8 +1,7 @@
 use super::keywords::{Rule, Takes};
 use super::lines::{Line, first_word, lines};
 use super::{Command, MissionNote, MissionObject, Missions, Section};
-use crate::coords::triple;
-use crate::{Coordinate, Cube, Point, Zero};
+use crate::coords::{Coordinate, Cube, Point, Zero, triple};
 
 impl Missions {
     /// The largest file that is read, in bytes.

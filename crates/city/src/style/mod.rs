@@ -4,7 +4,10 @@ mod plain;
 mod read;
 mod write;
 
-use crate::{Block, City, Cube, Region, STEPS};
+use crate::block::Block;
+use crate::city::City;
+use crate::coords::{Cube, STEPS};
+use crate::region::Region;
 
 const TILE_BYTES: usize = STEPS * STEPS;
 /// Tiles lie this many abreast in a file.

@@ -1,7 +1,8 @@
 //! Stand-ins for a style that is absent.
 
 use super::{Palette, Style, Tile};
-use crate::{City, Kind};
+use crate::block::Kind;
+use crate::city::City;
 use std::array::from_fn;
 
 /// For lids, in the order of [`Kind::ALL`]. Air lies on roofs.

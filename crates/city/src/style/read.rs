@@ -2,8 +2,8 @@ use super::{
     ABREAST, Animation, G24_VERSION, PAGE_BYTES, PAGE_PALETTES, Palette, Shelf, Style, TILE_BYTES,
     Tile, colour_start, row_start,
 };
-use crate::STEPS;
 use crate::binary::{Part, ReadError};
+use crate::coords::STEPS;
 use std::array::from_fn;
 
 const GRY_VERSIONS: [usize; 2] = [325, 305];

@@ -2,8 +2,9 @@
 
 use super::Placement;
 use super::textures::Textures;
+use crate::picture::PictureId;
 use crate::relief::{Block, in_cells};
-use crate::{Direction, PictureId};
+use crate::things::Direction;
 use farlands_goldsrc::map::{Brush, Side, TextureAxis};
 use glam::{DVec2, DVec3};
 

@@ -1,11 +1,13 @@
 //! Light: the objects' own, lamps wherever a ceiling has none near, and the sun.
 
+use super::Placement;
 use super::cuboid::Skin;
 use super::merge::{Piece, rectangles};
 use super::{Part, Site};
+use crate::grid::Grid;
+use crate::picture::PictureId;
 use crate::relief::in_cells;
-use crate::things::middle;
-use crate::{Direction, Grid, Light, PictureId, Placement};
+use crate::things::{Direction, Light, middle};
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 

@@ -11,7 +11,7 @@ mod world;
 
 pub use placement::Placement;
 
-use crate::Grid;
+use crate::grid::Grid;
 use crate::relief::Relief;
 use cuboid::Cuboid;
 use farlands_goldsrc::map::{Map, MapEntity};

@@ -1,6 +1,8 @@
 //! Where a grid lies in its map.
 
-use crate::{Camera, Door, Grid};
+use crate::grid::Grid;
+use crate::raycast::Camera;
+use crate::things::Door;
 use farlands_goldsrc::Entity;
 use glam::{DVec2, DVec3};
 

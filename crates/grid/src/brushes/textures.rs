@@ -1,7 +1,8 @@
 //! The map's textures: their names, how fine each is, and their pixels.
 
 use super::cuboid::{Cuboid, Skin};
-use crate::{Grid, Picture};
+use crate::grid::Grid;
+use crate::picture::Picture;
 use farlands_goldsrc::Texture;
 use farlands_goldsrc::lightmap::LUXEL;
 use rayon::prelude::*;

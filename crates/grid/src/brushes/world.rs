@@ -3,8 +3,10 @@
 use super::cuboid::{BOTTOM, Cuboid, Skin, TOP};
 use super::merge::{Piece, Rectangle, rectangles};
 use super::{Part, Site, title};
+use crate::grid::Cell;
 use crate::relief::{Block, Shape, in_cells};
-use crate::{CELL, Cell, Direction};
+use crate::sizes::CELL;
+use crate::things::Direction;
 use glam::{DVec2, DVec3, IVec2};
 
 /// Units. How thick the ground and the sky are.

@@ -4,7 +4,7 @@
 use super::scene::{Feature, Flat, Form, Site, Sprite, Upright};
 use super::view::{View, light_at};
 use super::walk::{Passage, Walk};
-use crate::Direction;
+use crate::things::Direction;
 use glam::DVec2;
 
 /// Cells. A sprite nearer than this is not drawn.

@@ -8,8 +8,9 @@ mod texture;
 mod view;
 mod walk;
 
-use crate::things::middle;
-use crate::{Direction, Grid, relief};
+use crate::grid::Grid;
+use crate::relief;
+use crate::things::{Direction, middle};
 use column::Column;
 use flats::Flats;
 use glam::DVec2;

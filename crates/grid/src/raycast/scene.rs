@@ -1,8 +1,9 @@
 //! A grid in the form that rays walk through. All lengths are in cells.
 
 use super::texture::Texture;
+use crate::grid::{Cell, Grid};
+use crate::picture::{Picture, PictureId};
 use crate::relief::{Block, Relief, Shape, in_cells};
-use crate::{Cell, Grid, Picture, PictureId};
 use glam::DVec2;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;

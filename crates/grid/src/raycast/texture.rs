@@ -1,6 +1,6 @@
 //! Pictures as the raycaster samples them.
 
-use crate::Picture;
+use crate::picture::Picture;
 
 /// The greatest side is two to this power.
 pub const MOST_BITS: u32 = 10;

@@ -1,6 +1,6 @@
 //! A ray's way from cell to cell (Amanatides and Woo 1987).
 
-use crate::Direction;
+use crate::things::Direction;
 use glam::DVec2;
 
 /// A ray in one cell. Distances are in lengths of its direction.

@@ -1,10 +1,13 @@
 //! The `.cub` files of 42's cub3D.
 
-use super::error::shown;
 use super::gallery::Gallery;
 use super::lines::{decoded, numbered};
-use super::{Files, GridError, Problem, Reading, settle};
-use crate::{CELL, Ceiling, Cell, Direction, Door, Grid, Object, Picture, PictureId, Spawn};
+use super::{Files, Reading, settle};
+use crate::error::{GridError, Problem, shown};
+use crate::grid::{Ceiling, Cell, Grid};
+use crate::picture::{Picture, PictureId};
+use crate::sizes::CELL;
+use crate::things::{Direction, Door, Object, Spawn};
 use std::collections::BTreeMap;
 
 /// Cells from one tab stop to the next.

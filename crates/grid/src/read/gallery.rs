@@ -1,8 +1,9 @@
 //! The pictures that a file names, each read once.
 
-use super::error::{Warnings, shown};
 use super::{Files, Problem};
-use crate::{Grid, Picture, PictureId};
+use crate::error::{Warnings, shown};
+use crate::grid::Grid;
+use crate::picture::{Picture, PictureId};
 use rustc_hash::FxHashMap;
 
 /// The most pixels in all of a grid's pictures and the sheets that they are cut from.

@@ -1,6 +1,7 @@
 //! Text as people save it.
 
-use super::{MAX_BYTES, Problem};
+use super::MAX_BYTES;
+use crate::error::Problem;
 use farlands_goldsrc::plain_text;
 
 /// The file in UTF-8, with `\n` at the ends of its lines.

@@ -1,7 +1,6 @@
 //! Readers of the four kinds of file.
 
 mod cub;
-mod error;
 mod gallery;
 mod lines;
 mod settle;
@@ -9,12 +8,12 @@ pub(crate) mod text;
 mod tmx;
 pub mod wolf;
 
+pub use crate::error::{GridError, Problem, Warning};
 pub use cub::cub;
-pub use error::{GridError, Problem, Warning};
 pub use text::text;
 pub use tmx::{Role, tmx};
 
-use crate::Grid;
+use crate::grid::Grid;
 
 /// The largest `.grid`, `.cub`, `.tmx` or file that one of them names, in bytes.
 pub const MAX_BYTES: usize = 256 << 20;

@@ -1,9 +1,11 @@
 //! What is worked out for a file that leaves it unsaid.
 
-use super::error::Warnings;
 use super::{GridError, Problem, Reading};
 use crate::brushes::title;
-use crate::{Direction, Grid, PictureId, Spawn};
+use crate::error::Warnings;
+use crate::grid::Grid;
+use crate::picture::PictureId;
+use crate::things::{Direction, Spawn};
 use rustc_hash::FxHashSet;
 
 pub fn check_count(things: usize) -> Result<(), Problem> {
@@ -84,7 +86,7 @@ pub fn finished(
     let has_room = |spawn: &Spawn| {
         let cell = grid.cell(spawn.cell);
         // One who is put on a high wall under the sky is meant to be there.
-        let is_on_top = |cell: &crate::Cell| cell.ceiling.is_none() && census.has_sky;
+        let is_on_top = |cell: &crate::grid::Cell| cell.ceiling.is_none() && census.has_sky;
         cell.is_some_and(|cell| {
             !cell.flags.door && !cell.flags.void && (cell.is_walkable() || is_on_top(cell))
         })

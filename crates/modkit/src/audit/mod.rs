@@ -16,7 +16,7 @@ mod sites;
 pub use change::Change;
 pub use patch::PatchOptions;
 
-use crate::WorldRange;
+use crate::range::WorldRange;
 use crate::text::Text;
 use code::Code;
 use constants::Constants;

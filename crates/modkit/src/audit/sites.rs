@@ -5,7 +5,7 @@ use super::constants::{Constants, Quantity, is_in_definition};
 use super::distances::{Purpose, purpose};
 use super::lexer::Class;
 use super::{Finding, Kind};
-use crate::WorldRange;
+use crate::range::WorldRange;
 use crate::text::shown;
 
 /// Map units. Anything shorter was chosen for play, and does not stand for "the whole world".

@@ -1,7 +1,7 @@
 //! One field, and what becomes of a value that is sent in it.
 
 use super::Index;
-use crate::WorldRange;
+use crate::range::WorldRange;
 use std::ops::Range;
 
 /// One `DEFINE_DELTA`.

@@ -20,7 +20,7 @@ pub use fault::{Cause, Fault, Severity};
 pub use field::{Dialect, Field, Kind, Role, received_in_message, received_in_sound};
 pub use index::Index;
 
-use crate::WorldRange;
+use crate::range::WorldRange;
 use crate::text::{Text, shown, spliced};
 
 /// The most bits that a field can have.

@@ -2,10 +2,12 @@
 
 use super::escapes;
 use super::words::Words;
-use crate::read::GridError;
+use crate::error::GridError;
+use crate::grid::{Ceiling, Cell, Grid};
+use crate::picture::{Picture, PictureId};
 use crate::read::gallery::Gallery;
-use crate::{CELL, Ceiling, Cell, Direction, DoorKind, Grid, Light, Object};
-use crate::{Picture, PictureId, ThinWall};
+use crate::sizes::CELL;
+use crate::things::{Direction, DoorKind, Light, Object, ThinWall};
 use glam::DVec2;
 
 /// The words that may follow a picture, which is therefore quoted if it has such a name.

@@ -4,11 +4,14 @@ pub(crate) mod escapes;
 pub(crate) mod legend;
 mod words;
 
-use super::error::shown;
 use super::gallery::Gallery;
 use super::lines::{decoded, numbered};
-use super::{Files, GridError, Problem, Reading, settle};
-use crate::{CELL, Ceiling, Cell, Door, DoorKind, Grid, Object, PictureId, Spawn, ThinWall};
+use super::{Files, Reading, settle};
+use crate::error::{GridError, Problem, shown};
+use crate::grid::{Ceiling, Cell, Grid};
+use crate::picture::PictureId;
+use crate::sizes::CELL;
+use crate::things::{Door, DoorKind, Object, Spawn, ThinWall};
 use glam::IVec2;
 use legend::{DoorPlan, Entry, Legend};
 use rustc_hash::FxHashMap;

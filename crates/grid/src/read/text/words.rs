@@ -1,9 +1,9 @@
 //! The words of one line.
 
 use super::escapes::is_quote;
-use crate::read::error::shown;
-use crate::read::{GridError, Problem};
-use crate::{Direction, Grid};
+use crate::error::{GridError, Problem, shown};
+use crate::grid::Grid;
+use crate::things::Direction;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 

@@ -3,11 +3,14 @@
 use super::Role;
 use super::cover::{Area, Effort};
 use super::tiles::{Cutter, Tile, Traits};
+use crate::error::Problem;
+use crate::grid::{Ceiling, Cell, Grid};
+use crate::picture::{Picture, PictureId};
 use crate::read::gallery::Gallery;
+use crate::read::settle;
 use crate::read::text::legend::{colour, is_class};
-use crate::read::{Problem, settle};
-use crate::{CELL, Ceiling, Cell, Direction, Door, DoorKind, Grid, Light, Object};
-use crate::{Picture, PictureId, Spawn, ThinWall};
+use crate::sizes::CELL;
+use crate::things::{Direction, Door, DoorKind, Light, Object, Spawn, ThinWall};
 use glam::{DVec2, I64Vec2};
 
 /// What a tile or an object does to the cell that it is in.

@@ -4,7 +4,7 @@
 //! that pass between two middles are kept as a font's thin stems are, by dropout control.
 
 use super::MOST_TILES;
-use crate::read::Problem;
+use crate::error::Problem;
 use glam::{DVec2, I64Vec2};
 use std::collections::BTreeSet;
 

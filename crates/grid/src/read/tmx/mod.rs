@@ -12,11 +12,11 @@ mod tiles;
 
 pub use roles::Role;
 
-use super::error::shown;
 use super::gallery::{Gallery, stem};
 use super::lines::decoded;
-use super::{Files, GridError, Problem, Reading, settle};
-use crate::{Cell, Grid};
+use super::{Files, Reading, settle};
+use crate::error::{GridError, Problem, shown};
+use crate::grid::{Cell, Grid};
 use build::Builder;
 use cover::Area;
 use glam::{DVec2, I64Vec2};

@@ -6,9 +6,10 @@ use super::figure::{EXACT_PIXELS, Figure, Shape};
 use super::layers::Layer;
 use super::tiles::{Tile, Traits};
 use super::{ID_BITS, Role};
-use crate::read::Problem;
-use crate::read::error::shown;
-use crate::{CELL, Direction, Grid, Object};
+use crate::error::{Problem, shown};
+use crate::grid::Grid;
+use crate::sizes::CELL;
+use crate::things::{Direction, Object};
 use glam::{DVec2, I64Vec2};
 use tiled::{ObjectData, ObjectLayer, ObjectShape};
 

@@ -5,9 +5,8 @@
 
 use super::MOST_TILES;
 use super::data::{self, Patch};
-use crate::Grid;
-use crate::read::error::shown;
-use crate::read::{GridError, Problem};
+use crate::error::{GridError, Problem, shown};
+use crate::grid::Grid;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, Writer};
 use std::collections::BTreeMap;

@@ -1,9 +1,9 @@
 //! Pictures cut from tilesets, and the properties of tiles and objects.
 
-use crate::read::Problem;
-use crate::read::error::{Warnings, shown};
+use crate::error::{Problem, Warnings, shown};
+use crate::grid::Grid;
+use crate::picture::{Picture, PictureId};
 use crate::read::gallery::{Gallery, stem};
-use crate::{Grid, Picture, PictureId};
 use rustc_hash::FxHashMap;
 use std::path::PathBuf;
 use tiled::{Properties, PropertyValue, Tileset};

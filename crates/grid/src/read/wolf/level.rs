@@ -2,10 +2,12 @@
 
 use super::vswap::Pages;
 use super::{Level, Palette, codes};
-use crate::read::error::Warnings;
-use crate::read::{GridError, Reading, settle};
-use crate::{CELL, Ceiling, Cell, Direction, Door, DoorKind, Grid, Light, Object};
-use crate::{Picture, PictureId, Spawn};
+use crate::error::{GridError, Warnings};
+use crate::grid::{Ceiling, Cell, Grid};
+use crate::picture::{Picture, PictureId};
+use crate::read::{Reading, settle};
+use crate::sizes::CELL;
+use crate::things::{Direction, Door, DoorKind, Light, Object, Spawn};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 

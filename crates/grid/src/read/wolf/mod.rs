@@ -8,8 +8,8 @@ mod vswap;
 
 pub use palette::Palette;
 
-use super::error::shown;
 use super::{GridError, Problem};
+use crate::error::shown;
 
 /// The largest of the game's files, in bytes.
 pub const MAX_BYTES: usize = 64 << 20;

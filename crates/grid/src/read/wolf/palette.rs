@@ -1,7 +1,7 @@
 //! The game's 256 colours, which are in none of its data files.
 
+use crate::error::{GridError, Problem};
 use crate::read::lines::decoded;
-use crate::read::{GridError, Problem};
 
 const BYTES: usize = 768;
 /// The size of `GAMEPAL.OBJ`, and where its colours start.

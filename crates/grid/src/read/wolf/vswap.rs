@@ -1,8 +1,8 @@
 //! The pages of `VSWAP`: walls, and then sprites.
 
 use super::{Palette, damaged, long, word};
-use crate::Picture;
-use crate::read::GridError;
+use crate::error::GridError;
+use crate::picture::Picture;
 
 const SIDE: usize = 64;
 

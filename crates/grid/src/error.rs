@@ -1,6 +1,6 @@
 //! What can be wrong with a grid's file.
 
-use crate::Grid;
+use crate::sizes::{MAX_CELLS, MAX_SIDE};
 use farlands_goldsrc::printable;
 use std::fmt;
 
@@ -41,8 +41,8 @@ impl From<Problem> for GridError {
 pub enum Problem {
     #[error(
         "a grid of {width} x {height} cells is not possible; it needs at least one, and may have {} along a side and {} in all",
-        Grid::MAX_SIDE,
-        Grid::MAX_CELLS
+        MAX_SIDE,
+        MAX_CELLS
     )]
     Size { width: usize, height: usize },
     #[error("it has over {most} {what}; split the level, or check that this is the right file")]
