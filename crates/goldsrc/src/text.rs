@@ -1,29 +1,35 @@
 //! Text as people save it, and as a terminal may safely show it.
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::borrow::Cow;
 
-/// Drops a byte order mark and turns UTF-16 into UTF-8. Any other encoding passes unchanged.
-pub fn plain_text(file: &[u8]) -> Cow<'_, [u8]> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.chunks_exact(2).map(|b| unit([b[0], b[1]])).collect();
-        Cow::Owned(String::from_utf16_lossy(&units).into_bytes())
-    };
-    match file {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => plain_bytes(rest),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=127, 0, 1..=127, 0, ..] => utf16(file, u16::from_le_bytes),
-        [0, 1..=127, 0, 1..=127, ..] => utf16(file, u16::from_be_bytes),
-        _ => Cow::Borrowed(file),
+/// A file's encoding, and the bytes of its byte order marks. `UTF_8` stands for any encoding that
+/// keeps ASCII as it is.
+fn text_encoding(file: &[u8]) -> (&'static Encoding, usize) {
+    match (Encoding::for_bom(file), file) {
+        // Some editors add a mark of their own in front of one that is already there.
+        (Some((encoding, mark)), _) if encoding == UTF_8 => {
+            let marks = file.chunks(mark).take_while(|own| **own == file[..mark]);
+            (UTF_8, mark * marks.count())
+        }
+        (Some(marked), _) => marked,
+        // The Encoding Standard, and so encoding_rs, knows UTF-16 only by its mark.
+        (None, [1..=127, 0, 1..=127, 0, ..]) => (UTF_16LE, 0),
+        (None, [0, 1..=127, 0, 1..=127, ..]) => (UTF_16BE, 0),
+        (None, _) => (UTF_8, 0),
     }
 }
 
-/// Some editors add a mark of their own in front of one that is already there.
-fn plain_bytes(mut text: &[u8]) -> Cow<'_, [u8]> {
-    while let [0xEF, 0xBB, 0xBF, rest @ ..] = text {
-        text = rest;
+/// Drops a byte order mark and turns UTF-16 into UTF-8. Any other encoding passes unchanged.
+pub fn plain_text(file: &[u8]) -> Cow<'_, [u8]> {
+    let (encoding, start) = text_encoding(file);
+    if encoding == UTF_8 {
+        return Cow::Borrowed(&file[start..]);
     }
-    Cow::Borrowed(text)
+    // A tool that knows only bytes may have added one at the end.
+    let units = &file[start..file.len() & !1];
+    let (text, _) = encoding.decode_without_bom_handling(units);
+    Cow::Owned(text.into_owned().into_bytes())
 }
 
 /// A file's bytes for a message: at most 200 of them, with control characters escaped.
@@ -41,4 +47,31 @@ pub fn printable(bytes: &[u8]) -> String {
         shown.push_str("...");
     }
     shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unicode_reads_alike_however_it_is_saved() {
+        let text = "{ \u{e9}\u{1f600} }";
+        for mark in ["", "\u{feff}"] {
+            let marked = format!("{mark}{text}");
+            for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+                let mut file: Vec<u8> = marked.encode_utf16().flat_map(unit).collect();
+                assert_eq!(plain_text(&file), text.as_bytes(), "{file:x?}");
+                file.push(0x1A);
+                assert_eq!(plain_text(&file), text.as_bytes(), "{file:x?}");
+            }
+            let twice = format!("{mark}{marked}");
+            assert_eq!(plain_text(twice.as_bytes()), text.as_bytes(), "{twice:?}");
+        }
+    }
+
+    #[test]
+    fn other_encodings_keep_their_bytes() {
+        let file = b"caf\xE9 \x83\x5C";
+        assert_eq!(plain_text(file), &file[..]);
+    }
 }
