@@ -1,6 +1,6 @@
 //! Bit strings. Bits fill each byte from the lowest up, and values go lowest bit first.
 
-use crate::Malformed;
+use crate::error::Malformed;
 
 /// Bits of magnitude above which it pays to mark a vector's zero axes.
 const SPARSE_WIDTH: u32 = 3;

@@ -1,6 +1,7 @@
 //! Players without a window, for loading a server.
 
-use crate::{Client, ClientError, ClientOptions, Status};
+use crate::client::{Client, ClientOptions, Status};
+use crate::error::ClientError;
 use farlands_sim::Input;
 use std::net::SocketAddr;
 use std::time::Duration;

@@ -4,7 +4,7 @@
 //! Renet would send each acknowledgement as a datagram of its own, and acknowledge that in turn.
 //! Here they ride along, and cease when there is nothing to say.
 
-use crate::{Malformed, Parting, SendError};
+use crate::error::{Malformed, Parting, SendError};
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;

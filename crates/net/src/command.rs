@@ -1,7 +1,7 @@
 //! Inputs as they travel: whole numbers, in which there is no NaN and nothing out of range.
 
-use crate::Malformed;
 use crate::bits::{Reader, Writer, nearest_tick};
+use crate::error::Malformed;
 use crate::snapshot::Ack;
 use farlands_sim::Input;
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! What can go wrong.
 
+use crate::version::VERSION;
 use farlands_sim::SimError;
 use serde::{Deserialize, Serialize};
 use std::net::SocketAddr;
@@ -78,7 +79,7 @@ pub enum ClientError {
     )]
     NoAnswer,
     /// The server speaks this version of the protocol.
-    #[error("the server speaks version {0} of the protocol, and this program version {ours}; update the {older}", ours = crate::VERSION, older = if *.0 < crate::VERSION { "server" } else { "program" })]
+    #[error("the server speaks version {0} of the protocol, and this program version {ours}; update the {older}", ours = VERSION, older = if *.0 < VERSION { "server" } else { "program" })]
     Version(u16),
     /// The server runs this other game.
     #[error("the server runs another game, `{0}`; join it with that game's program")]

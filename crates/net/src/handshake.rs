@@ -1,11 +1,9 @@
 //! The plain packets that come before a connection, and what may be handed to netcode.
 
 use crate::keys::{Envelope, Share, Tag};
+use crate::version::VERSION;
 use serde::{Deserialize, Serialize};
 use std::net::{Ipv4Addr, SocketAddr};
-
-/// The version of the protocol. Both ends must have the same.
-pub const VERSION: u16 = 2;
 
 /// Its first byte starts no netcode packet. This, the version, the byte after that and a hello's
 /// length stay the same in every version, so that any two can tell each other apart.

@@ -4,6 +4,7 @@
 //! on a number that each end draws and never sends, so a recording yields nothing even with the
 //! password, and an end that takes part tests one guess.
 
+use crate::version::VERSION;
 use chacha20poly1305::aead::{Aead, Payload};
 use chacha20poly1305::{ChaCha20Poly1305, KeyInit};
 use hmac::{Hmac, Mac};
@@ -56,7 +57,7 @@ impl Exchange {
     /// Without a password the secret is as fresh, but shows nothing of who the other end is.
     pub fn start(side: Side, game: &str, password: Option<&str>) -> (Self, Share) {
         // Ends that were told different terms get different secrets.
-        let terms = format!("{} {} {game}", crate::VERSION, password.is_some());
+        let terms = format!("{VERSION} {} {game}", password.is_some());
         let [client, server] = ["client", "server"]
             .map(|role| Identity::new(format!("farlands {role} {terms}").as_bytes()));
         let password = Password::new(password.unwrap_or_default());

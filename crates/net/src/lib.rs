@@ -33,6 +33,7 @@ mod bots;
 mod channel;
 mod client;
 mod command;
+mod defaults;
 mod error;
 mod handshake;
 mod keys;
@@ -42,27 +43,19 @@ mod server;
 pub mod snapshot;
 mod socket;
 mod text;
+mod version;
 mod world;
 
 pub use bots::{Swarm, SwarmError, Wanderer};
 pub use channel::MOST_MESSAGE_BYTES;
 pub use client::{Client, ClientOptions, Stats, Status};
 pub use command::MOST_INPUT_BYTES;
+pub use defaults::PORT;
 pub use error::{ClientError, Malformed, Parting, SendError, ServerError};
-pub use handshake::VERSION;
 pub use network::{Conditions, Network, NetworkSocket};
-pub use pace::Pace;
+pub use pace::{Pace, STEP};
 pub use server::{MOST_PLAYERS, Notice, Player, Server, ServerOptions, Traffic};
 pub use snapshot::{Event, EventKind};
 pub use socket::Socket;
+pub use version::VERSION;
 pub use world::World;
-
-use std::time::Duration;
-
-/// The UDP port that is meant when none is named.
-pub const PORT: u16 = 27_460;
-/// [`farlands_sim::TICK`], as a duration.
-pub const STEP: Duration = Duration::from_nanos(16_666_667);
-
-/// The game of `farlands serve` and `farlands play`.
-const STOCK_GAME: &str = "farlands";

@@ -1,6 +1,7 @@
 //! A seeded network without sockets, for tests.
 
-use crate::Socket;
+use crate::defaults::PORT;
+use crate::socket::Socket;
 use std::collections::{BTreeMap, HashMap};
 use std::net::{Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -67,7 +68,7 @@ impl Network {
         // From the range that is kept for documentation. A server takes each /64 for one host.
         let subnet = u128::from(wires.serial as u32) << 64;
         let host = Ipv6Addr::from(0x2001_0db8 << 96 | subnet | u128::from(wires.serial));
-        let address = SocketAddr::new(host.into(), crate::PORT);
+        let address = SocketAddr::new(host.into(), PORT);
         wires.inboxes.insert(address, Inbox::new());
         NetworkSocket {
             network: self.clone(),

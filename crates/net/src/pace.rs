@@ -1,7 +1,9 @@
 //! Keeps a loop in step with the wall clock.
 
-use crate::STEP;
 use std::time::{Duration, Instant};
+
+/// [`farlands_sim::TICK`], as a duration.
+pub const STEP: Duration = Duration::from_nanos(16_666_667);
 
 /// A loop that is further behind than this gives the time up, where it would otherwise race.
 const FURTHEST_BEHIND: Duration = Duration::from_millis(250);

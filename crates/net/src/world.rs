@@ -1,6 +1,6 @@
 //! A universe as it travels: its plan in postcard, deflated, and named by its SHA-256.
 
-use crate::{ClientError, ServerError};
+use crate::error::{ClientError, ServerError};
 use farlands_sim::{Plan, Universe};
 use miniz_oxide::{deflate, inflate};
 use sha2::{Digest, Sha256};

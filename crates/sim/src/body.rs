@@ -1,10 +1,18 @@
 //! Whatever moves.
 
 use crate::check::Check;
-use crate::{
-    Chassis, Design, Frame, Input, Item, MAP_UNIT, Motion, PlanError, Prop, Surroundings, Universe,
-    Walker,
-};
+use crate::craft::Chassis;
+use crate::error::{Item, PlanError};
+use crate::id::BodyId;
+use crate::input::Input;
+use crate::motion::{Frame, Impact, Motion};
+use crate::plan::Design;
+use crate::shape::Prop;
+use crate::surroundings::Surroundings;
+use crate::units::MAP_UNIT;
+use crate::universe::Universe;
+use crate::walker::Walker;
+use farlands_goldsrc::player;
 use farlands_space::{OutOfRange, Position};
 use glam::DVec3;
 use rapier3d_f64::prelude::Cuboid;
@@ -13,10 +21,6 @@ use std::sync::Arc;
 
 /// Kilograms.
 const WALKER_MASS: f64 = 80.0;
-
-/// Names a body for as long as its [`Sim`](crate::Sim) runs. Numbers rise, and none is used twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct BodyId(pub u64);
 
 /// The whole state of one body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,14 +85,6 @@ impl Contact {
     }
 }
 
-/// How a walker or a craft ran into the ground or a wall.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Impact {
-    pub normal: DVec3,
-    /// Metres a second.
-    pub speed: f64,
-}
-
 impl From<Design> for Kind {
     fn from(design: Design) -> Self {
         match design {
@@ -116,7 +112,7 @@ impl Body {
         if !around.universe().has_frame(self.motion.frame) {
             return Err(OutOfRange);
         }
-        self.advance(&input.tamed(), around).map(drop)
+        self.advance(&input.clamped(), around).map(drop)
     }
 
     pub(crate) fn advance(
@@ -185,7 +181,7 @@ impl Body {
     pub(crate) fn cuboid(&self) -> Option<Cuboid> {
         match &self.kind {
             Kind::Walker(walker) if walker.riding.is_none() => Some(Cuboid::new(
-                DVec3::splat(16.0 * MAP_UNIT).with_z(walker.half_height()),
+                DVec3::splat(player::HALF_WIDTH * MAP_UNIT).with_z(walker.half_height()),
             )),
             Kind::Craft(chassis) => Some(Cuboid::new(chassis.craft.half_size)),
             _ => None,
@@ -197,7 +193,7 @@ impl Body {
         let mass = self.mass();
         self.motion.velocity += impulse / mass;
         if let Kind::Craft(chassis) = &self.kind {
-            self.motion.spin += chassis.craft.nimbleness(self.motion.rotation) * twist / mass;
+            self.motion.spin += chassis.craft.inverse_inertia(self.motion.rotation) * twist / mass;
         }
         self.motion.limit();
     }

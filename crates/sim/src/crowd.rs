@@ -1,7 +1,11 @@
 //! Finds the walkers and craft that are near one another, and keeps them apart.
 
-use crate::sim::Entry;
-use crate::{BodyId, Contact, Frame, Moment, Motion, TICK, Target};
+use crate::body::{Contact, Target};
+use crate::entry::Entry;
+use crate::id::BodyId;
+use crate::moment::Moment;
+use crate::motion::{Frame, Motion};
+use crate::units::TICK;
 use farlands_space::Position;
 use glam::{DQuat, DVec3};
 use rapier3d_f64::parry::query;
@@ -12,11 +16,11 @@ const CELL_BITS: u32 = 36;
 const CELL: f64 = 16.0;
 /// The share of an overlap that is undone in a tick, and metres a second that this may take.
 const PARTING: [f64; 2] = [0.3, 4.0];
-/// With no more figures awake, a parked craft looks at each of them sooner than into its cells.
+/// With no more proxies awake, a parked craft looks at each of them sooner than into its cells.
 const FEW: usize = 32;
 
-/// A walker or a craft, in the frame that props near it have.
-pub struct Figure {
+/// The box of a walker or a craft, in the frame that props near it have.
+pub struct Proxy {
     cell: (Frame, [i128; 3]),
     /// Among the movers.
     pub index: usize,
@@ -28,24 +32,24 @@ pub struct Figure {
     is_parked: bool,
 }
 
-/// What a mover is owed, along the axes of its figure.
-pub struct Shove {
+/// What a mover is owed, along the axes of its proxy.
+pub struct Impulse {
     index: usize,
     axes: DQuat,
-    impulse: DVec3,
-    twist: DVec3,
+    linear: DVec3,
+    angular: DVec3,
 }
 
-/// Figures sorted by cell. Cells only rule pairs out, and what they find is taken in the order of
+/// Proxies sorted by cell. Cells only rule pairs out, and what they find is taken in the order of
 /// its ids, so that where their borders fall changes no result.
 pub struct Crowd {
-    figures: Vec<Figure>,
+    proxies: Vec<Proxy>,
     origin: [i128; 3],
     /// Metres that the largest and fastest of them reaches in this tick.
     reach: f64,
 }
 
-impl Figure {
+impl Proxy {
     pub fn radius(&self) -> f64 {
         self.cuboid.half_extents.length()
     }
@@ -55,32 +59,32 @@ impl Figure {
     }
 
     /// `arm` is from its centre.
-    pub fn shove(&self, impulse: DVec3, arm: DVec3) -> Shove {
-        Shove {
+    pub fn impulse(&self, impulse: DVec3, arm: DVec3) -> Impulse {
+        Impulse {
             index: self.index,
             axes: self.motion.rotation,
-            impulse,
-            twist: arm.cross(impulse),
+            linear: impulse,
+            angular: arm.cross(impulse),
         }
     }
 }
 
-impl Shove {
+impl Impulse {
     pub fn apply(&self, movers: &mut [Entry]) {
         let body = &mut movers[self.index].body;
         let back = body.motion.rotation * self.axes.inverse();
-        body.kick(back * self.impulse, back * self.twist);
+        body.kick(back * self.linear, back * self.angular);
     }
 }
 
 impl Crowd {
     pub fn new(movers: &[Entry], now: &Moment) -> Self {
         let mut crowd = Self {
-            figures: Vec::new(),
+            proxies: Vec::new(),
             origin: now.universe.plan().offset.steps(),
             reach: 0.0,
         };
-        let figure = |(index, entry): (usize, &Entry)| {
+        let proxy = |(index, entry): (usize, &Entry)| {
             let (cuboid, motion) = (
                 entry.body.cuboid()?,
                 now.convert(
@@ -89,7 +93,7 @@ impl Crowd {
                 )
                 .ok()?,
             );
-            Some(Figure {
+            Some(Proxy {
                 cell: crowd.cell(motion.frame, motion.position),
                 index,
                 id: entry.id,
@@ -103,12 +107,12 @@ impl Crowd {
                     .is_some_and(|chassis| chassis.is_parked(&entry.body.motion, &entry.input)),
             })
         };
-        crowd.figures = movers.iter().enumerate().filter_map(figure).collect();
-        crowd.figures.sort_by_cached_key(|figure| figure.cell);
+        crowd.proxies = movers.iter().enumerate().filter_map(proxy).collect();
+        crowd.proxies.sort_by_cached_key(|proxy| proxy.cell);
         let reaches = crowd
-            .figures
+            .proxies
             .iter()
-            .map(|figure| figure.radius() + figure.motion.velocity.length() * TICK);
+            .map(|proxy| proxy.radius() + proxy.motion.velocity.length() * TICK);
         crowd.reach = reaches.fold(0.0, f64::max);
         crowd
     }
@@ -133,47 +137,47 @@ impl Crowd {
         frame: Frame,
         first: [i128; 3],
         last: [i128; 3],
-    ) -> impl Iterator<Item = &Figure> {
+    ) -> impl Iterator<Item = &Proxy> {
         let start = self
-            .figures
-            .partition_point(|figure| figure.cell < (frame, first));
-        self.figures[start..]
+            .proxies
+            .partition_point(|proxy| proxy.cell < (frame, first));
+        self.proxies[start..]
             .iter()
-            .take_while(move |figure| figure.cell <= (frame, last))
+            .take_while(move |proxy| proxy.cell <= (frame, last))
     }
 
     /// Those that may come into a box round an anchor in this tick, by id.
-    pub fn near(&self, frame: Frame, anchor: Position, [min, max]: [DVec3; 2]) -> Vec<&Figure> {
+    pub fn near(&self, frame: Frame, anchor: Position, [min, max]: [DVec3; 2]) -> Vec<&Proxy> {
         let (_, [x, _, _]) = self.cell(frame, anchor);
         let [first, last] = [min.x - self.reach - CELL, max.x + self.reach + 2.0 * CELL]
             .map(|metres| x.saturating_add((metres / CELL).floor() as i128));
-        let reaches = |figure: &&Figure| {
+        let reaches = |proxy: &&Proxy| {
             let (point, reach) = (
-                DVec3::from(figure.motion.position - anchor),
-                figure.radius() + figure.motion.velocity.length() * TICK,
+                DVec3::from(proxy.motion.position - anchor),
+                proxy.radius() + proxy.motion.velocity.length() * TICK,
             );
             point.clamp(min, max).distance_squared(point) <= reach * reach
         };
-        let mut near: Vec<&Figure> = self
+        let mut near: Vec<&Proxy> = self
             .between(frame, [first, i128::MIN, 0], [last, i128::MAX, 0])
             .filter(reaches)
             .collect();
-        near.sort_by_key(|figure| figure.id);
+        near.sort_by_key(|proxy| proxy.id);
         near
     }
 
     /// Parts each craft from the walkers and craft that it overlaps. Only velocities change, so
     /// nobody is pushed into a wall. Walkers pass through each other, and two parked craft stay so.
-    pub fn part(&self, shoves: &mut Vec<Shove>, contacts: &mut Vec<Contact>) {
-        let mut pairs: Vec<[&Figure; 2]> = Vec::new();
-        let awake: Vec<&Figure> = self
-            .figures
+    pub fn part(&self, impulses: &mut Vec<Impulse>, contacts: &mut Vec<Contact>) {
+        let mut pairs: Vec<[&Proxy; 2]> = Vec::new();
+        let awake: Vec<&Proxy> = self
+            .proxies
             .iter()
-            .filter(|figure| !figure.is_parked)
+            .filter(|proxy| !proxy.is_parked)
             .collect();
-        for craft in self.figures.iter().filter(|figure| figure.is_craft) {
+        for craft in self.proxies.iter().filter(|proxy| proxy.is_craft) {
             // The larger of two finds the smaller.
-            let overlaps = |other: &&Figure| {
+            let overlaps = |other: &&Proxy| {
                 let is_smaller =
                     !other.is_craft || (other.radius(), other.id) < (craft.radius(), craft.id);
                 !(craft.is_parked && other.is_parked)
@@ -223,12 +227,12 @@ impl Crowd {
                 + (-touch.dist * share / TICK).min(most);
             if closing > 0.0 {
                 let impulse = closing / (1.0 / craft.mass + 1.0 / other.mass);
-                shoves.push(other.shove(normal * impulse, DVec3::ZERO));
+                impulses.push(other.impulse(normal * impulse, DVec3::ZERO));
                 // A walker cannot budge a craft.
-                shoves.extend(
+                impulses.extend(
                     other
                         .is_craft
-                        .then(|| craft.shove(-normal * impulse, DVec3::ZERO)),
+                        .then(|| craft.impulse(-normal * impulse, DVec3::ZERO)),
                 );
                 let position = anchor.offset(touch.point1).unwrap_or(anchor);
                 contacts.push(Contact {

@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::BodyId;
+use crate::id::BodyId;
 
 /// A value in a [`Plan`](crate::Plan) or a [`NewBody`](crate::NewBody) that cannot be used.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -33,7 +33,7 @@ pub struct Input {
 }
 
 impl Input {
-    pub(crate) fn tamed(mut self) -> Self {
+    pub(crate) fn clamped(mut self) -> Self {
         let [roll, pitch, yaw] = &mut self.turn;
         let levers = [
             &mut self.forward,

@@ -32,12 +32,16 @@ mod body;
 mod check;
 mod craft;
 mod crowd;
+mod entry;
 mod error;
-mod frames;
+mod globe;
 mod gravity;
+mod id;
 mod input;
 mod level;
 mod math;
+mod moment;
+mod motion;
 mod plan;
 mod props;
 mod rays;
@@ -46,30 +50,31 @@ mod shape;
 mod sim;
 mod surroundings;
 mod terrain;
+mod units;
 mod universe;
 mod walker;
 mod zones;
 
-pub use body::{Body, BodyId, Contact, Kind, Target};
-pub use craft::{Chassis, Craft, up_from_contacts};
+pub use body::{Body, Contact, Kind, Target};
+pub use craft::{Chassis, up_from_contacts};
 pub use error::{Item, PlanError, SimError};
 pub use farlands_space::{Displacement, OutOfRange, Position};
-pub use frames::{Frame, Moment, Motion};
 pub use glam::{DQuat, DVec3};
 pub use gravity::Gravity;
+pub use id::BodyId;
 pub use input::Input;
 pub use level::Door;
-pub use plan::{Design, Location, Look, NewBody, Orbit, Path, Placement, Plan, Planet, Site};
+pub use moment::Moment;
+pub use motion::{Frame, Motion};
+pub use plan::{
+    Craft, Design, Location, Look, NewBody, Orbit, Path, Placement, Plan, Planet, Site,
+};
 pub use rays::{Hit, Ray};
 pub use script::{Cue, Script};
 pub use shape::{Part, Prop, Shape};
 pub use sim::Sim;
 pub use surroundings::Surroundings;
 pub use terrain::{Ground, Patch, PatchId, Terrain};
+pub use units::{MAP_UNIT, TICK};
 pub use universe::Universe;
 pub use walker::{Walker, along_surface};
-
-/// Seconds in one step.
-pub const TICK: f64 = 1.0 / 60.0;
-/// Metres in one unit of a map.
-pub const MAP_UNIT: f64 = 0.0254;

@@ -1,8 +1,13 @@
 //! Rays through a whole universe.
 
+use crate::body::{Body, Target};
+use crate::id::BodyId;
 use crate::level::{Hull, Solids};
 use crate::math::{Stop, enters_ball, local};
-use crate::{Body, BodyId, Frame, MAP_UNIT, Motion, Sim, Surroundings, Target};
+use crate::motion::{Frame, Motion};
+use crate::sim::Sim;
+use crate::surroundings::Surroundings;
+use crate::units::MAP_UNIT;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::Position;
 use glam::DVec3;

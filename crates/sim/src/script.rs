@@ -1,6 +1,8 @@
 //! Input that is written down in advance.
 
-use crate::{Input, Sim, TICK};
+use crate::input::Input;
+use crate::sim::Sim;
+use crate::units::TICK;
 
 /// Controls for a named body, from one tick until its next cue.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +63,7 @@ impl Script {
         for entry in &mut sim.state.movers {
             entry.input = self
                 .input(&entry.name, tick)
-                .map_or(entry.input, Input::tamed);
+                .map_or(entry.input, Input::clamped);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Colliders.
 
-use crate::PlanError;
 use crate::check::Check;
+use crate::error::PlanError;
 use glam::{DQuat, DVec3};
 use rapier3d_f64::prelude::{Pose, SharedShape};
 use serde::{Deserialize, Serialize};

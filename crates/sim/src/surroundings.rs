@@ -1,9 +1,13 @@
 //! All that a walker, a vehicle or a ship can feel in one tick, and how it flies through that.
 
-use crate::level::{Hull, Level, Solids};
+use crate::globe::Globe;
+use crate::level::{Door, Hull, Level, Solids};
 use crate::math::{Stop, local};
-use crate::universe::Globe;
-use crate::{Door, Frame, MAP_UNIT, Moment, Motion, TICK, Terrain, Universe};
+use crate::moment::Moment;
+use crate::motion::{Frame, Motion};
+use crate::terrain::Terrain;
+use crate::units::{MAP_UNIT, TICK};
+use crate::universe::Universe;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::OutOfRange;
 use glam::DVec3;

@@ -1,16 +1,14 @@
 //! A plan, checked and made ready.
 
 use crate::check::Check;
-use crate::gravity::Source;
-use crate::level::Level;
-use crate::math::{about, horizon, local, yaw};
-use crate::{
-    Door, Frame, Item, Location, MAP_UNIT, Moment, Motion, Path, Placement, Plan, PlanError,
-    Planet, TICK, Terrain,
-};
+use crate::error::{Item, PlanError};
+use crate::globe::Globe;
+use crate::level::{Door, Level};
+use crate::motion::{Frame, Motion, TOP_SPEED, TOP_SPIN};
+use crate::plan::{Path, Placement, Plan};
+use crate::terrain::Terrain;
 use farlands_space::{OutOfRange, Position};
 use glam::{DQuat, DVec3};
-use std::f64::consts::TAU;
 use std::sync::Arc;
 
 /// The part of a world that never changes: planets with their terrain, and sites. Cloning it is cheap.
@@ -22,71 +20,6 @@ struct Built {
     plan: Plan,
     globes: Vec<Globe>,
     levels: Vec<Level>,
-}
-
-/// What follows from a [`Planet`].
-#[derive(Debug)]
-pub(crate) struct Globe {
-    pub terrain: Terrain,
-    pub source: Source,
-    /// Metres from the centre to the sea; 0 without one.
-    pub sea: f64,
-    /// Radians a second.
-    pub spin: f64,
-    /// How the Coriolis force turns a velocity in half a tick.
-    pub deflection: DQuat,
-    pub lean: DQuat,
-    /// Seconds.
-    pub year: f64,
-    /// Tips the plane of its orbit.
-    pub plane: DQuat,
-    /// Metres from the centre within which bodies turn with it.
-    pub ground_zone: f64,
-    /// Metres from the centre within which bodies move with it.
-    pub influence: f64,
-    /// 0 if it is at rest, 1 if it orbits such a one, and so on.
-    pub generation: u32,
-    pub landing: DVec3,
-}
-
-impl Globe {
-    fn new(planet: &Planet, plan: &Plan, before: &[Globe]) -> Self {
-        let (terrain, source) = (
-            Terrain::new(planet),
-            plan.gravity.source(planet.mass, planet.radius),
-        );
-        let ground_zone = 1.5 * (planet.radius + planet.relief) + 100.0;
-        let (mut year, mut plane, mut influence) = (f64::INFINITY, DQuat::IDENTITY, 0.0);
-        let mut generation = 0;
-        if let Path::Orbit(orbit) = planet.path {
-            generation = before[orbit.parent].generation + 1;
-            let pull = before[orbit.parent].source.strength;
-            let natural = TAU * orbit.radius * (orbit.radius / pull).sqrt();
-            year = orbit.period.unwrap_or(natural.max(1.0));
-            plane = about(DVec3::X, orbit.inclination.to_radians());
-            // Laplace's sphere of influence.
-            influence = orbit.radius * libm::pow(source.strength / pull, 0.4).min(0.5);
-        }
-        let spin = if planet.day == 0.0 {
-            0.0
-        } else {
-            TAU / planet.day
-        };
-        Self {
-            terrain,
-            source,
-            sea: planet.ocean.map_or(0.0, |height| planet.radius + height),
-            spin,
-            deflection: about(DVec3::Z, -spin * TICK),
-            lean: about(DVec3::X, planet.tilt.to_radians()),
-            year,
-            plane,
-            ground_zone,
-            influence: influence.max(1.2 * ground_zone),
-            generation,
-            landing: DVec3::ZERO,
-        }
-    }
 }
 
 impl Universe {
@@ -138,11 +71,6 @@ impl Universe {
     /// The ground of the planet of this index.
     pub fn terrain(&self, planet: usize) -> Option<&Terrain> {
         self.0.globes.get(planet).map(|globe| &globe.terrain)
-    }
-
-    /// Where its planets are after a number of ticks, which for drawing may have a fraction.
-    pub fn moment(&self, ticks: f64) -> Moment {
-        Moment::new(self, if ticks.is_finite() { ticks } else { 0.0 })
     }
 
     /// Where a site's brush entities are, with its doors as given: the index of each in the BSP's
@@ -220,6 +148,28 @@ impl Universe {
     }
 }
 
+impl Check {
+    pub fn motion(self, motion: &Motion, universe: &Universe) -> Result<(), PlanError> {
+        self.that(
+            universe.has_frame(motion.frame),
+            "frame",
+            "is not in this universe",
+        )?;
+        self.that(
+            motion.rotation.is_normalized(),
+            "rotation",
+            "must be a quaternion of length 1",
+        )?;
+        self.each_within(
+            "velocity",
+            motion.velocity,
+            -2.0 * TOP_SPEED,
+            2.0 * TOP_SPEED,
+        )?;
+        self.each_within("spin", motion.spin, -2.0 * TOP_SPIN, 2.0 * TOP_SPIN)
+    }
+}
+
 const AT_THE_EDGE: &str =
     "leaves no room before the edge of space, at ±1.98e28 m; move it further in";
 
@@ -227,71 +177,4 @@ fn has_room(centre: Position, reach: f64) -> Result<(), OutOfRange> {
     [-2.0, 2.0]
         .into_iter()
         .try_for_each(|side| centre.offset([side * reach; 3]).map(drop))
-}
-
-impl Moment {
-    /// The motion of a checked placement, for a body whose centre is `height` over its underside.
-    pub(crate) fn place(&self, placement: &Placement, height: f64) -> Result<Motion, OutOfRange> {
-        let facing = yaw(placement.heading);
-        let mut orbiting = DVec3::ZERO;
-        let (frame, position, axes) = match placement.location {
-            Location::Space(position) => (Frame::Space, position, DQuat::IDENTITY),
-            Location::Site { site, point } => {
-                let point = point * MAP_UNIT + DVec3::Z * height;
-                (
-                    Frame::Site(site as u16),
-                    Position::ORIGIN.offset(point)?,
-                    DQuat::IDENTITY,
-                )
-            }
-            Location::Surface {
-                planet,
-                latitude,
-                longitude,
-                altitude,
-            } => {
-                let (globe, axes) = (
-                    &self.universe.globes()[planet],
-                    horizon(latitude, longitude),
-                );
-                let radius =
-                    globe.terrain.ground(axes * DVec3::Z).radius.max(globe.sea) + altitude + height;
-                let point = axes * DVec3::Z * radius;
-                if placement.is_in_orbit {
-                    let speed = (globe.source.strength / radius).sqrt();
-                    orbiting =
-                        axes * facing * DVec3::X * speed - DVec3::Z.cross(point) * globe.spin;
-                }
-                (
-                    Frame::Ground(planet as u16),
-                    Position::ORIGIN.offset(point)?,
-                    axes,
-                )
-            }
-        };
-        let mut motion = Motion {
-            frame,
-            position,
-            rotation: axes * facing,
-            velocity: axes * placement.velocity + orbiting,
-            spin: axes * placement.spin,
-        };
-        let mut settled = motion;
-        self.settle(&mut settled, false);
-        if let (Frame::Ground(planet), false) = (
-            settled.frame,
-            matches!(placement.location, Location::Surface { .. }),
-        ) {
-            let point = local(settled.position);
-            let ground = self.universe.globes()[usize::from(planet)]
-                .terrain
-                .ground(point);
-            if point.length() < ground.radius + height {
-                motion = settled;
-                motion.position = Position::ORIGIN
-                    .offset(point.normalize_or(DVec3::Z) * (ground.radius + height))?;
-            }
-        }
-        Ok(motion)
-    }
 }

@@ -1,7 +1,8 @@
 //! Which frame a body belongs in.
 
 use crate::math::{enters_ball, local};
-use crate::{Frame, Moment, Motion};
+use crate::moment::Moment;
+use crate::motion::{Frame, Motion};
 use farlands_space::Position;
 use glam::DVec3;
 

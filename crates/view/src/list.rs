@@ -3,8 +3,8 @@
 //! The eye is subtracted in integers, the result is turned in `f64`, and only then narrowed. So no
 //! absolute position reaches the GPU, and what is near the eye is precise.
 
-use crate::Scene;
 use crate::pipelines::Pen;
+use crate::scene::Scene;
 use bytemuck::{Pod, Zeroable};
 use farlands_sim::{Frame, Motion, Position};
 use glam::{DMat3, DQuat, DVec3};

@@ -1,7 +1,7 @@
 //! Each way of drawing, built when it is first needed.
 
-use crate::Depth;
 use crate::gpu::Gpu;
+use crate::scene::Depth;
 use std::collections::HashMap;
 use wgpu::{BindingType, VertexFormat};
 

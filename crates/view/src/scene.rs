@@ -1,6 +1,7 @@
 //! What one frame shows.
 
-use crate::{Panel, Sketch};
+use crate::sketch::Sketch;
+use crate::text::Panel;
 use farlands_sim::{Body, BodyId, Door, Moment, Motion};
 use std::sync::Arc;
 

@@ -2,7 +2,7 @@
 
 use crate::gpu::{self, Gpu, ViewError};
 use crate::renderer::Renderer;
-use crate::{Options, Scene};
+use crate::scene::{Options, Scene};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 

@@ -1,7 +1,7 @@
 //! The client's side of the handshake: from its hello to the keys of a connection.
 
 use super::ClientOptions;
-use crate::ClientError;
+use crate::error::ClientError;
 use crate::handshake::{
     self, NO_TIMEOUT, NOMINAL_ADDRESS, Nonce, PROTOCOL_ID, Plain, Reading, Terms,
 };

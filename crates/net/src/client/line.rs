@@ -2,7 +2,7 @@
 
 use super::ClientOptions;
 use super::caller::Caller;
-use crate::ClientError;
+use crate::error::ClientError;
 use crate::handshake::{self, Reading};
 use crate::socket::{BUFFER, Socket};
 use renetcode2::NetcodeClient;

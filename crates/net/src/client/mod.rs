@@ -12,12 +12,13 @@ pub use options::ClientOptions;
 
 use crate::channel::{Channel, FAREWELL, Note, PLAY};
 use crate::command::{Command, MOST_INPUT_BYTES, Timing};
+use crate::error::{ClientError, Malformed, Parting, SendError};
+use crate::pace::STEP;
 use crate::server::LONGEST_REASON;
 use crate::snapshot::{Decoder, Event};
 use crate::socket::{Socket, Udp};
 use crate::text::{LONGEST_NAME, tame};
 use crate::world::{MOST_BYTES, World, unpack};
-use crate::{ClientError, Malformed, Parting, STEP, SendError};
 use farlands_sim::{Body, BodyId, Door, Input, TICK, Universe};
 use game::Game;
 use line::Line;

@@ -1,6 +1,7 @@
 //! How a client joins.
 
-use crate::World;
+use crate::defaults::STOCK_GAME;
+use crate::world::World;
 use std::time::Duration;
 
 /// How a [`Client`](crate::Client) joins.
@@ -25,7 +26,7 @@ impl Default for ClientOptions {
         Self {
             name: String::new(),
             password: None,
-            game: crate::STOCK_GAME.into(),
+            game: STOCK_GAME.into(),
             world: None,
             timeout: Duration::from_secs(10),
         }

@@ -7,12 +7,13 @@ mod peer;
 mod rations;
 mod sessions;
 
-use crate::channel::{Note, farewell};
+use crate::channel::{MOST_MESSAGE_BYTES, Note, farewell};
+use crate::defaults::STOCK_GAME;
+use crate::error::{Parting, SendError, ServerError};
 use crate::snapshot::{Limits, Scene};
 use crate::socket::{Socket, Udp};
 use crate::text::tame;
 use crate::world::{Packed, pack};
-use crate::{Parting, SendError, ServerError};
 use farlands_sim::{BodyId, Frame, Position, Sim, SimError};
 use gate::Gate;
 use peer::{Host, Peer, Stage};
@@ -53,7 +54,7 @@ impl Default for ServerOptions {
         Self {
             password: None,
             max_players: 64,
-            game: crate::STOCK_GAME.into(),
+            game: STOCK_GAME.into(),
             interval: 2,
             limits: Limits::default(),
             timeout: Duration::from_secs(10),
@@ -314,7 +315,7 @@ impl Server {
 
     /// Sends every player a message. One who is too far behind to take it is dropped.
     pub fn broadcast(&mut self, message: &[u8]) -> Result<(), SendError> {
-        SendError::check(message, crate::MOST_MESSAGE_BYTES)?;
+        SendError::check(message, MOST_MESSAGE_BYTES)?;
         for peer in self.peers.iter_mut().filter(|peer| peer.seat().is_some()) {
             if peer.channel.send(&Note::Game(message)).is_err() {
                 peer.parting = Some(Parting::Kicked("too far behind with messages".into()));

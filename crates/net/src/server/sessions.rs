@@ -1,9 +1,10 @@
 //! Netcode's server: sealed packets to and from those who have been given a ticket.
 
+use super::MOST_PLAYERS;
 use crate::handshake::{NO_TIMEOUT, NOMINAL_ADDRESS, PROTOCOL_ID, STEP_LIFE};
 use crate::keys::TrafficKeys;
+use crate::pace::STEP;
 use crate::socket::Socket;
-use crate::{MOST_PLAYERS, STEP};
 use renetcode2::{
     ConnectToken, NETCODE_KEY_BYTES, NETCODE_MAX_PACKET_BYTES, NetcodeServer, Packet,
     ServerAuthentication, ServerConfig, ServerResult, ServerSocketConfig, generate_random_bytes,

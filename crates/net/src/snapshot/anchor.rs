@@ -3,8 +3,8 @@
 //! Each frame has one lattice for all clients and all time. Moving an anchor therefore changes how a
 //! position is written, and never what is read.
 
-use crate::Malformed;
 use crate::bits::{Reader, Writer};
+use crate::error::Malformed;
 use farlands_sim::{Frame, Position, Universe};
 
 /// A cell is 2²¹ of a position's steps: 2⁻¹¹ m, or 1/52 of a map unit.

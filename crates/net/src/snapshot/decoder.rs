@@ -7,8 +7,8 @@ use super::identity::Identity;
 use super::playback::LEAP;
 use super::state::State;
 use super::{Ack, Event, LONGEST, Own, doors};
-use crate::Malformed;
 use crate::bits::{Reader, nearest_tick};
+use crate::error::Malformed;
 use farlands_sim::{Body, BodyId, DVec3, Door, Frame, Kind, Universe};
 
 /// A server that tells of more bodies than this at once is not believed.

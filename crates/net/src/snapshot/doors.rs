@@ -1,7 +1,7 @@
 //! Doors, numbered through all sites. Each is sent whole from when it changes until it is acknowledged.
 
-use crate::Malformed;
 use crate::bits::{Reader, Writer};
+use crate::error::Malformed;
 use farlands_sim::{Door, Universe};
 
 /// In one snapshot. The rest take their turn in the next.

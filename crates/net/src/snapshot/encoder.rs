@@ -93,7 +93,7 @@ impl Encoder {
     ///
     /// There is none if the viewer is not in the scene, or if the scene is no later than the last.
     pub fn encode(&mut self, scene: &mut Scene, own: Option<&Own>) -> Option<Vec<u8>> {
-        let (tick, viewer) = (scene.tick, &scene.figures[scene.index_of(self.viewer)?]);
+        let (tick, viewer) = (scene.tick, &scene.replicas[scene.index_of(self.viewer)?]);
         if Some(tick) <= self.last_tick {
             return None;
         }
@@ -194,7 +194,7 @@ impl Encoder {
     }
 
     fn write_forgotten(&self, out: &mut Writer) -> Vec<BodyId> {
-        let leaving = self.tracks.0.iter().filter(|track| track.figure.is_none());
+        let leaving = self.tracks.0.iter().filter(|track| track.replica.is_none());
         let ids: Vec<BodyId> = leaving.map(|track| track.id).take(MOST_FORGOTTEN).collect();
         out.number(ids.len() as u64, 0);
         ids.iter().fold(0, |next, id| {
@@ -208,15 +208,17 @@ impl Encoder {
     fn choose(&self, scene: &mut Scene, mut room: usize, most: usize) -> Vec<(usize, Run)> {
         let mut due: Vec<u64> = (0..)
             .zip(&self.tracks.0)
-            .filter(|(_, track)| track.figure.is_some() && track.urgency >= 1.0)
+            .filter(|(_, track)| track.replica.is_some() && track.urgency >= 1.0)
             .map(|(index, track)| u64::from(!track.urgency.to_bits()) << 32 | index)
             .collect();
         due.sort_unstable();
         let mut chosen = Vec::with_capacity(due.len().min(room / 16));
         for index in due.into_iter().map(|key| key as u32 as usize) {
             let track = &self.tracks.0[index];
-            let Some(figure) = track.figure else { continue };
-            let run = scene.run(figure, track.base.as_ref(), self.anchor.1);
+            let Some(replica) = track.replica else {
+                continue;
+            };
+            let run = scene.run(replica, track.base.as_ref(), self.anchor.1);
             let cost = run.length + LIKELY_HEADING;
             if cost <= room || (chosen.is_empty() && cost <= most) {
                 room = room.saturating_sub(cost);
@@ -279,8 +281,8 @@ impl Encoder {
             track.urgency = 0.0;
             states.extend(
                 track
-                    .figure
-                    .map(|figure| (track.id, scene.figures[figure].state.clone())),
+                    .replica
+                    .map(|replica| (track.id, scene.replicas[replica].state.clone())),
             );
         }
         states
@@ -306,7 +308,7 @@ impl Encoder {
         self.drop_events(sent.events_end.saturating_sub(self.first_event) as usize);
         if !sent.forgotten.is_empty() {
             self.tracks.0.retain(|track| {
-                track.figure.is_some() || track.since > tick || !sent.forgotten.contains(&track.id)
+                track.replica.is_some() || track.since > tick || !sent.forgotten.contains(&track.id)
             });
         }
         let mut tracks = self.tracks.0.iter_mut().peekable();

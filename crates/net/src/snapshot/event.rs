@@ -1,8 +1,8 @@
 //! Things that happen once, at one place.
 
 use super::anchor::{Anchor, Lattice, read_frame, write_frame};
-use crate::Malformed;
 use crate::bits::{Reader, Writer};
+use crate::error::Malformed;
 use farlands_sim::{BodyId, DVec3, Frame, Position, Universe};
 
 /// The most bytes that a game's event can carry.

@@ -1,7 +1,7 @@
 //! The values that a client has been sent for one thing, any of which may become a baseline.
 
 use super::WINDOW;
-use crate::Malformed;
+use crate::error::Malformed;
 use std::collections::VecDeque;
 
 /// By tick, oldest first.

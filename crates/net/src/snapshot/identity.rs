@@ -1,8 +1,8 @@
 //! What never changes about a body: its design, and a walker's name. It is sent when a client first
 //! sees the body.
 
-use crate::Malformed;
 use crate::bits::{Reader, Writer};
+use crate::error::Malformed;
 use crate::text::{LONGEST_NAME, tame};
 use farlands_sim::{
     Body, Craft, DVec3, Design, Frame, Kind, Motion, Position, Prop, Shape, Universe,

@@ -1,7 +1,7 @@
 //! Which bodies one client is told of, and how urgently.
 
 use super::anchor::{CELL, Triple};
-use super::scene::{Figure, Scene};
+use super::scene::{Replica, Scene};
 use super::state::State;
 use farlands_sim::{BodyId, DVec3, Frame};
 use std::sync::Arc;
@@ -33,7 +33,7 @@ impl Point {
     }
 }
 
-/// What every client needs to know of a figure to judge it.
+/// What every client needs to know of a replica to judge it.
 #[derive(Clone, Copy, Debug)]
 pub struct Spot {
     id: BodyId,
@@ -45,17 +45,19 @@ pub struct Spot {
 }
 
 impl Spot {
-    pub fn of(figure: &Figure, priority: Option<f32>, frames: &mut Vec<Frame>) -> Self {
-        let known = frames.iter().position(|&frame| frame == figure.state.frame);
+    pub fn of(replica: &Replica, priority: Option<f32>, frames: &mut Vec<Frame>) -> Self {
+        let known = frames
+            .iter()
+            .position(|&frame| frame == replica.state.frame);
         Self {
-            id: figure.id,
-            point: Point::of(figure.state.cell),
+            id: replica.id,
+            point: Point::of(replica.state.cell),
             frame: known.unwrap_or_else(|| {
-                frames.push(figure.state.frame);
+                frames.push(replica.state.frame);
                 frames.len() - 1
             }),
             priority: priority.unwrap_or(1.0),
-            changed: figure.changed,
+            changed: replica.changed,
         }
     }
 }
@@ -68,8 +70,8 @@ pub struct Track {
     pub base: Option<(u64, Arc<State>)>,
     /// What snapshots before this tick said of it no longer counts.
     pub since: u64,
-    /// Among the scene's figures; `None` if the client is to forget it.
-    pub figure: Option<usize>,
+    /// Among the scene's replicas; `None` if the client is to forget it.
+    pub replica: Option<usize>,
     /// Grows while it waits, the faster the nearer it is. It is due from 1.
     pub urgency: f32,
 }
@@ -80,7 +82,7 @@ pub struct Tracks(pub Vec<Track>);
 
 impl Tracks {
     /// Takes in those that have come into range, and marks those that have left it or are gone.
-    pub fn survey(&mut self, scene: &Scene, viewer: &Figure, range: f32) {
+    pub fn survey(&mut self, scene: &Scene, viewer: &Replica, range: f32) {
         let eyes: Vec<Option<Point>> = (scene.frames.iter())
             .map(|&frame| {
                 let motion = scene.now.convert(&viewer.body.motion, frame).ok()?;
@@ -109,7 +111,7 @@ impl Tracks {
                     id: spot.id,
                     base: None,
                     since: scene.tick,
-                    figure: None,
+                    replica: None,
                     urgency: 0.0,
                 });
                 let last = self.0.len() - 1;
@@ -117,7 +119,7 @@ impl Tracks {
             } else {
                 continue;
             };
-            let reach = if track.figure.is_some() {
+            let reach = if track.replica.is_some() {
                 range * SLACK
             } else {
                 range
@@ -140,10 +142,10 @@ impl Tracks {
 }
 
 impl Track {
-    fn place(&mut self, figure: Option<usize>, tick: u64) {
-        if figure.is_some() != self.figure.is_some() {
+    fn place(&mut self, replica: Option<usize>, tick: u64) {
+        if replica.is_some() != self.replica.is_some() {
             (self.base, self.since) = (None, tick);
         }
-        self.figure = figure;
+        self.replica = replica;
     }
 }

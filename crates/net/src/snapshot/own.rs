@@ -1,8 +1,8 @@
 //! A player's own state, to the last bit, which is what prediction starts from.
 
 use super::anchor::{Anchor, Lattice};
-use crate::Malformed;
 use crate::bits::{Reader, Writer};
+use crate::error::Malformed;
 use farlands_sim::{Body, BodyId, Input, Kind, Position, Sim, Surroundings, Universe};
 
 /// More than a walker or a craft takes.

@@ -6,8 +6,8 @@ use super::identity::{Catalogue, Introduction};
 use super::interest::Spot;
 use super::state::{MOST_STATE_BYTES, State};
 use super::{Event, EventKind, MOST_EVENT_BYTES};
-use crate::SendError;
 use crate::bits::Writer;
+use crate::error::SendError;
 use farlands_sim::{Body, BodyId, Frame, Moment, Position, Sim, Universe};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -29,8 +29,8 @@ pub struct Scene {
     pub(super) tick: u64,
     pub(super) lattice: Lattice,
     /// By id.
-    pub(super) figures: Vec<Figure>,
-    /// Of each figure, kept apart because every client looks at them all.
+    pub(super) replicas: Vec<Replica>,
+    /// Of each replica, kept apart because every client looks at them all.
     pub(super) spots: Vec<Spot>,
     /// Those that spots are in.
     pub(super) frames: Vec<Frame>,
@@ -38,7 +38,7 @@ pub struct Scene {
     pub(super) events: VecDeque<Arc<Event>>,
     /// How many there have ever been.
     pub(super) event_count: u64,
-    /// The bits of the figures' changes.
+    /// The bits of the replicas' changes.
     pub(super) runs: Writer,
     catalogue: Catalogue,
     attached: BTreeMap<BodyId, Attached>,
@@ -50,8 +50,9 @@ struct Attached {
     priority: Option<f32>,
 }
 
+/// A body as clients are told of it.
 #[derive(Debug)]
-pub struct Figure {
+pub struct Replica {
     pub id: BodyId,
     pub body: Body,
     pub state: Arc<State>,
@@ -78,7 +79,7 @@ impl Scene {
             now: universe.moment(0.0),
             tick: 0,
             lattice: Lattice::of(universe),
-            figures: Vec::new(),
+            replicas: Vec::new(),
             spots: Vec::new(),
             frames: Vec::new(),
             doors: Doors::default(),
@@ -96,15 +97,20 @@ impl Scene {
         self.runs.clear();
         self.doors.capture(sim.doors(), self.tick);
         self.attached.retain(|&id, _| sim.body(id).is_some());
-        self.figures.retain(|figure| sim.body(figure.id).is_some());
+        self.replicas
+            .retain(|replica| sim.body(replica.id).is_some());
         self.spots.clear();
         self.frames.clear();
         for (index, (id, name, body)) in sim.bodies().enumerate() {
             let Attached { bytes, priority } = self.attached.get(&id).cloned().unwrap_or_default();
-            match self.figures.get_mut(index).filter(|figure| figure.id == id) {
-                Some(figure) => figure.follow(body, bytes, self.lattice, self.tick),
+            match self
+                .replicas
+                .get_mut(index)
+                .filter(|replica| replica.id == id)
+            {
+                Some(replica) => replica.follow(body, bytes, self.lattice, self.tick),
                 None => {
-                    let figure = Figure {
+                    let replica = Replica {
                         id,
                         body: body.clone(),
                         state: State::of(body, bytes, self.lattice).into(),
@@ -114,10 +120,10 @@ impl Scene {
                         runs: Vec::new(),
                         knocked: None,
                     };
-                    self.figures.insert(index, figure);
+                    self.replicas.insert(index, replica);
                 }
             }
-            let spot = Spot::of(&self.figures[index], priority, &mut self.frames);
+            let spot = Spot::of(&self.replicas[index], priority, &mut self.frames);
             self.spots.push(spot);
         }
         let is_stale = |event: &Arc<Event>| event.tick + EVENT_LIFE < self.tick;
@@ -131,9 +137,9 @@ impl Scene {
             let Some(index) = self.index_of(contact.body) else {
                 continue;
             };
-            let figure = &mut self.figures[index];
-            let is_new = contact.impulse >= KNOCK * figure.body.mass()
-                && (figure.knocked.replace(self.tick)).is_none_or(|last| last + PEACE < self.tick);
+            let replica = &mut self.replicas[index];
+            let is_new = contact.impulse >= KNOCK * replica.body.mass()
+                && (replica.knocked.replace(self.tick)).is_none_or(|last| last + PEACE < self.tick);
             if is_new && room > 0 {
                 room -= 1;
                 let kind = EventKind::Impact {
@@ -192,31 +198,31 @@ impl Scene {
     }
 
     pub(super) fn index_of(&self, id: BodyId) -> Option<usize> {
-        self.figures
-            .binary_search_by_key(&id, |figure| figure.id)
+        self.replicas
+            .binary_search_by_key(&id, |replica| replica.id)
             .ok()
     }
 
-    /// The bits that bring a client from a baseline, or from nothing, to a figure's state.
+    /// The bits that bring a client from a baseline, or from nothing, to a replica's state.
     pub(super) fn run(
         &mut self,
         index: usize,
         base: Option<&(u64, Arc<State>)>,
         anchor: Anchor,
     ) -> Run {
-        let (figure, out) = (&mut self.figures[index], &mut self.runs);
-        let known = base.and_then(|(tick, _)| figure.runs.iter().find(|run| run.0 == *tick));
+        let (replica, out) = (&mut self.replicas[index], &mut self.runs);
+        let known = base.and_then(|(tick, _)| replica.runs.iter().find(|run| run.0 == *tick));
         if let Some(&(_, run)) = known {
             return run;
         }
-        let (start, kind) = (out.len(), &figure.body.kind);
+        let (start, kind) = (out.len(), &replica.body.kind);
         match base {
-            Some((tick, base)) => figure
+            Some((tick, base)) => replica
                 .state
                 .write(base, self.tick - tick, kind, anchor, out),
             None => {
-                figure.introduction.write(out);
-                figure
+                replica.introduction.write(out);
+                replica
                     .state
                     .write(&State::blank(anchor), 0, kind, anchor, out);
             }
@@ -226,14 +232,14 @@ impl Scene {
             length: out.len() - start,
         };
         out.seal();
-        if let Some((tick, _)) = base.filter(|(_, base)| base.frame == figure.state.frame) {
-            figure.runs.push((*tick, run));
+        if let Some((tick, _)) = base.filter(|(_, base)| base.frame == replica.state.frame) {
+            replica.runs.push((*tick, run));
         }
         run
     }
 }
 
-impl Figure {
+impl Replica {
     fn follow(&mut self, body: &Body, bytes: Option<Arc<[u8]>>, lattice: Lattice, tick: u64) {
         self.runs.clear();
         let is_prop = body.walker().is_none() && body.chassis().is_none();

@@ -2,9 +2,9 @@
 
 use super::anchor::{Anchor, CELL, Lattice, Triple, minus, plus, read_frame, write_frame};
 use super::guess::{Rounded, steered};
-use crate::Malformed;
 use crate::bits::{Reader, Writer};
 use crate::command::{from_degrees, to_degrees};
+use crate::error::Malformed;
 use farlands_sim::{Body, BodyId, DQuat, DVec3, Frame, Kind, Motion, TICK, Universe};
 use std::sync::Arc;
 

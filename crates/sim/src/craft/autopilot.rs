@@ -3,7 +3,8 @@
 
 use super::Chassis;
 use crate::math::{angle_between, local, ramp, swing};
-use crate::{Frame, Moment, Motion};
+use crate::moment::Moment;
+use crate::motion::{Frame, Motion};
 use glam::DVec3;
 
 /// The share of its height over the nearest ground that a ship may cover in a second.

@@ -7,18 +7,21 @@ mod wheels;
 
 pub use wheels::up_from_contacts;
 
-use crate::body::Impact;
 use crate::check::Check;
+use crate::error::PlanError;
+use crate::id::BodyId;
+use crate::input::Input;
 use crate::level::Hull;
 use crate::math::{local, turn};
-use crate::{BodyId, Input, Motion, PlanError, Surroundings, TICK};
+use crate::motion::{Impact, Motion};
+use crate::plan::Craft;
+use crate::surroundings::Surroundings;
+use crate::units::TICK;
 use farlands_space::OutOfRange;
-use glam::{DMat3, DQuat, DVec3};
+use glam::DVec3;
 use rigid::Rigid;
 use serde::{Deserialize, Serialize};
 
-/// The share of its springs' travel that a craft's own weight takes, under any gravity.
-const SAG: f64 = 1.0 / 3.0;
 /// After this many ticks at rest a craft is parked: it costs nothing, and cannot creep.
 const PARKING_TICKS: u8 = 20;
 /// Metres or radians a second, below which a craft is at rest.
@@ -26,24 +29,6 @@ const RESTING: f64 = 0.02;
 
 /// Metres a second. A harder crash takes all speed above this.
 const CRASH_SPEED: f64 = 40.0;
-
-/// What a vehicle or a ship is like.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Craft {
-    /// Whether it has thrusters and legs in place of wheels.
-    pub flies: bool,
-    /// Of its box, in metres.
-    pub half_size: DVec3,
-    /// Metres that its springs reach below the box.
-    pub travel: f64,
-    /// Kilograms.
-    pub mass: f64,
-    /// Of its engine or its thrusters, in m/s².
-    pub acceleration: f64,
-    /// Of its wheels or its cruise drive, in metres a second.
-    pub top_speed: f64,
-}
 
 /// What a vehicle or a ship remembers from tick to tick, besides its [`Motion`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,62 +44,6 @@ pub struct Chassis {
     pub rested: u8,
     /// The walker who sits in it, and whose input it takes.
     pub driver: Option<BodyId>,
-}
-
-impl Craft {
-    /// A car for rough ground, 3.6 m long.
-    pub fn rover() -> Self {
-        Self {
-            flies: false,
-            half_size: DVec3::new(1.8, 0.95, 0.35),
-            travel: 0.75,
-            mass: 900.0,
-            acceleration: 7.0,
-            top_speed: 22.0,
-        }
-    }
-
-    /// A ship 9 m long, whose cruise drive crosses a solar system in a minute.
-    pub fn ship() -> Self {
-        Self {
-            flies: true,
-            half_size: DVec3::new(4.5, 3.0, 1.0),
-            travel: 1.5,
-            mass: 12_000.0,
-            acceleration: 40.0,
-            top_speed: 1e13,
-        }
-    }
-
-    /// Where its springs hang, in its own axes: front left, front right, rear left, rear right.
-    pub fn mounts(&self) -> [DVec3; 4] {
-        [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]]
-            .map(|[x, y]| DVec3::new(0.72 * x, 0.9 * y, 0.0) * self.half_size)
-    }
-
-    /// Metres from a mount to the end of a spring that hangs free.
-    pub fn reach(&self) -> f64 {
-        self.half_size.z + self.travel
-    }
-
-    pub(crate) fn ride_height(&self) -> f64 {
-        self.reach() - SAG * self.travel
-    }
-
-    /// The inverse of its inertia for each kilogram, when it is turned so.
-    pub(crate) fn nimbleness(&self, rotation: DQuat) -> DMat3 {
-        let squares = self.half_size * self.half_size;
-        let axes = DMat3::from_quat(rotation);
-        axes * DMat3::from_diagonal(2.5 / (squares.element_sum() - squares)) * axes.transpose()
-    }
-
-    pub(crate) fn check(&self, check: Check) -> Result<(), PlanError> {
-        check.each_within("size", 2.0 * self.half_size, 0.2, 100.0)?;
-        check.within("travel", self.travel, 0.1, 20.0)?;
-        check.within("mass", self.mass, 1.0, 1e12)?;
-        check.within("acceleration", self.acceleration, 0.0, 1e6)?;
-        check.within("top_speed", self.top_speed, 0.1, 1e17)
-    }
 }
 
 impl Chassis {

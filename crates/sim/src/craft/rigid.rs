@@ -1,11 +1,12 @@
 //! A craft's box as a rigid body of one kilogram, against ground that does not give.
 
-use super::{Chassis, Craft};
-use crate::body::Impact;
+use super::Chassis;
 use crate::level::Hull;
 use crate::math::swing;
+use crate::motion::{Impact, Motion};
+use crate::plan::Craft;
 use crate::surroundings::Footing;
-use crate::{MAP_UNIT, Motion, TICK};
+use crate::units::{MAP_UNIT, TICK};
 use glam::{DMat3, DVec3};
 
 const SCRAPING_FRICTION: f64 = 0.45;
@@ -14,13 +15,13 @@ pub struct Rigid<'a> {
     pub motion: &'a mut Motion,
     /// Metres from the frame's origin.
     pub centre: DVec3,
-    nimbleness: DMat3,
+    inverse_inertia: DMat3,
 }
 
 impl<'a> Rigid<'a> {
     pub fn new(craft: &Craft, motion: &'a mut Motion, centre: DVec3) -> Self {
         Self {
-            nimbleness: craft.nimbleness(motion.rotation),
+            inverse_inertia: craft.inverse_inertia(motion.rotation),
             motion,
             centre,
         }
@@ -32,13 +33,13 @@ impl<'a> Rigid<'a> {
 
     pub fn kick(&mut self, arm: DVec3, impulse: DVec3) {
         self.motion.velocity += impulse;
-        self.motion.spin += self.nimbleness * arm.cross(impulse);
+        self.motion.spin += self.inverse_inertia * arm.cross(impulse);
     }
 
     /// The impulse along a unit direction that would stop a point's motion along it.
     pub fn stopping(&self, arm: DVec3, direction: DVec3) -> f64 {
         let lever = arm.cross(direction);
-        -self.velocity_at(arm).dot(direction) / (1.0 + lever.dot(self.nimbleness * lever))
+        -self.velocity_at(arm).dot(direction) / (1.0 + lever.dot(self.inverse_inertia * lever))
     }
 
     pub fn float(&mut self, submerged: f64, gravity: DVec3) {

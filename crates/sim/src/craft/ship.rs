@@ -2,8 +2,11 @@
 
 use super::Chassis;
 use super::autopilot::{self, Nearest};
+use crate::input::Input;
 use crate::math::swing;
-use crate::{Input, Motion, Surroundings, TICK};
+use crate::motion::Motion;
+use crate::surroundings::Surroundings;
+use crate::units::TICK;
 use glam::DVec3;
 
 /// Radians a second.

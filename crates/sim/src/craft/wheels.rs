@@ -1,11 +1,13 @@
 //! Springs on rays, and the grip of tyres.
 
+use super::Chassis;
 use super::rigid::Rigid;
-use super::{Chassis, SAG};
+use crate::input::Input;
 use crate::level::Hull;
 use crate::math::about;
+use crate::plan::SAG;
 use crate::surroundings::Footing;
-use crate::{Input, TICK};
+use crate::units::TICK;
 use glam::{DVec2, DVec3};
 
 /// The share of critical damping.

@@ -1,10 +1,10 @@
 //! Doors that slide or swing.
 
 use super::entities::facing;
-use crate::TICK;
 use crate::math::turn;
-use farlands_goldsrc::Entity;
+use crate::units::TICK;
 use farlands_goldsrc::geometry::Bounds;
+use farlands_goldsrc::{Entity, classes};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 mod flag {
     pub const STARTS_OPEN: i32 = 1;
     pub const BACKWARDS: i32 = 2;
-    pub const PASSABLE: i32 = 8;
     pub const ONE_WAY: i32 = 16;
     pub const TOGGLE: i32 = 32;
     pub const ABOUT_X: i32 = 64;
@@ -88,7 +87,7 @@ impl Track {
             swing,
             starts_open: has(flag::STARTS_OPEN),
             swings_both_ways: swing.z != 0.0 && !has(flag::ONE_WAY) && !has(flag::STARTS_OPEN),
-            is_solid: !has(flag::PASSABLE),
+            is_solid: classes::is_solid(entity),
             pace: (speed * TICK / distance.abs()).min(1.0),
             wait: (number("wait") >= 0.0 && !has(flag::TOGGLE))
                 .then(|| (number("wait") / TICK) as u32),
@@ -133,6 +132,7 @@ impl Track {
 
     /// A door one tick later, if nothing is in its way.
     pub fn advanced(&self, mut door: Door) -> Door {
+        debug_assert!((0.0..=1.0).contains(&door.travel), "{door:?}");
         match (door.is_opening, self.wait) {
             (true, _) if door.travel < 1.0 => door.travel = (door.travel + self.pace).min(1.0),
             (true, Some(wait)) if door.waited < wait => door.waited += 1,

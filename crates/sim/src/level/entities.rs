@@ -1,32 +1,13 @@
 //! What a map's brush entities do to a body.
 
 use super::doors::{Door, Track};
-use crate::math::about;
+use crate::math::{about, yaw};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::geometry::Bounds;
-use farlands_goldsrc::{Contents, Entity};
-use glam::{DQuat, DVec3};
+use farlands_goldsrc::{Contents, Entity, classes};
+use glam::{BVec3, DQuat, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// The `skin` that makes an entity a ladder.
-const LADDER: i32 = -16;
-/// Solid classes that do not move. Breakables and pushables are not simulated, and stay put.
-const STILL: [&str; 14] = [
-    "func_wall",
-    "func_wall_toggle",
-    "func_breakable",
-    "func_pushable",
-    "func_button",
-    "func_rot_button",
-    "func_conveyor",
-    "func_plat",
-    "func_platrot",
-    "func_rotating",
-    "func_healthcharger",
-    "func_recharge",
-    "func_tank",
-    "momentary_door",
-];
 /// Doors that one trigger may open, so that a map's cost stays in step with its size.
 const MOST_TARGETS: usize = 64;
 
@@ -37,6 +18,8 @@ pub struct Piece {
     pub model: usize,
     pub role: Role,
     pub origin: DVec3,
+    /// Only a train on a track starts turned.
+    rotation: DQuat,
     /// Its model's own box.
     pub shape: Bounds,
     /// Holds it wherever it moves.
@@ -85,7 +68,7 @@ impl Piece {
                     tracks[index].pose(doors.get(index).copied().unwrap_or_default());
                 (self.origin + shift, rotation)
             }
-            _ => (self.origin, DQuat::IDENTITY),
+            _ => (self.origin, self.rotation),
         }
     }
 }
@@ -121,8 +104,25 @@ fn origin(entity: &Entity) -> DVec3 {
         .unwrap_or_default()
 }
 
+/// The box that holds a turned one.
+fn turned(shape: Bounds, rotation: DQuat) -> Bounds {
+    let corner = |bits: u8| {
+        DVec3::select(
+            BVec3::from([1, 2, 4].map(|bit| bits & bit == 0)),
+            shape.min,
+            shape.max,
+        )
+    };
+    if rotation == DQuat::IDENTITY {
+        shape
+    } else {
+        Bounds::of((0..8).map(|bits| rotation * corner(bits)))
+    }
+}
+
 pub fn read(bsp: &Bsp) -> (Vec<Piece>, Vec<Track>, Vec<Trigger>) {
     let (mut pieces, mut tracks) = (Vec::new(), Vec::new());
+    let mut names = Names::new(bsp);
     for (index, entity) in bsp.entities.iter().enumerate().skip(1) {
         let Some(model) = entity
             .brush_model()
@@ -130,13 +130,13 @@ pub fn read(bsp: &Bsp) -> (Vec<Piece>, Vec<Track>, Vec<Trigger>) {
         else {
             continue;
         };
-        let (shape, origin) = (
-            Bounds::of(bsp.models[model].bounds.map(|corner| corner.as_dvec3())),
-            origin(entity),
-        );
-        let (class, skin) = (entity.class(), entity.integer("skin"));
-        let mut reach = shape;
-        let role = if class == b"func_ladder" || skin == LADDER {
+        let shape = Bounds::of(bsp.models[model].bounds.map(|corner| corner.as_dvec3()));
+        let (origin, rotation) = names
+            .start_of_train(entity, shape)
+            .unwrap_or((origin(entity), DQuat::IDENTITY));
+        let skin = entity.integer("skin");
+        let mut reach = turned(shape, rotation);
+        let role = if classes::is_ladder(entity) {
             Role::Ladder
         } else if (Contents::LAVA.0..=Contents::WATER.0).contains(&skin) {
             Role::Liquid(Contents(skin))
@@ -144,7 +144,8 @@ pub fn read(bsp: &Bsp) -> (Vec<Piece>, Vec<Track>, Vec<Trigger>) {
             reach = track.reach(shape);
             tracks.push(track);
             Role::Door(tracks.len() - 1)
-        } else if STILL.iter().any(|still| still.as_bytes() == class) {
+        } else if classes::is_solid(entity) {
+            // Breakables, pushables, platforms and trains are not simulated, and stay put.
             Role::Solid
         } else {
             Role::Passable
@@ -154,6 +155,7 @@ pub fn read(bsp: &Bsp) -> (Vec<Piece>, Vec<Track>, Vec<Trigger>) {
             model,
             role,
             origin,
+            rotation,
             shape,
             reach: Bounds {
                 min: reach.min + origin,
@@ -161,7 +163,12 @@ pub fn read(bsp: &Bsp) -> (Vec<Piece>, Vec<Track>, Vec<Trigger>) {
             },
         });
     }
-    let names = Names::new(bsp, &pieces);
+    names.doors.extend(
+        tracks
+            .iter()
+            .enumerate()
+            .map(|(index, track)| (pieces[track.piece].entity, index)),
+    );
     let triggers = pieces
         .iter()
         .enumerate()
@@ -179,24 +186,17 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn new(bsp: &'a Bsp, pieces: &[Piece]) -> Self {
+    fn new(bsp: &'a Bsp) -> Self {
         let mut named: BTreeMap<&[u8], Vec<usize>> = BTreeMap::new();
         for (index, entity) in bsp.entities.iter().enumerate() {
             if let Some(name) = entity.get("targetname") {
                 named.entry(name).or_default().push(index);
             }
         }
-        let door = |piece: &Piece| {
-            if let Role::Door(track) = piece.role {
-                Some((piece.entity, track))
-            } else {
-                None
-            }
-        };
         Self {
             bsp,
             named,
-            doors: pieces.iter().filter_map(door).collect(),
+            doors: BTreeMap::new(),
         }
     }
 
@@ -207,6 +207,37 @@ impl<'a> Names<'a> {
             .flatten()
             .copied()
             .take(MOST_TARGETS)
+    }
+
+    fn target_of(&self, entity: &Entity) -> Option<&'a Entity> {
+        Some(&self.bsp.entities[self.called(entity.get("target")?).next()?])
+    }
+
+    /// The game moves a train from where it was built to the first stop of its path.
+    fn start_of_train(&self, entity: &Entity, shape: Bounds) -> Option<(DVec3, DQuat)> {
+        match entity.class() {
+            b"func_train" => Some((
+                origin(self.target_of(entity)?) - shape.centre(),
+                DQuat::IDENTITY,
+            )),
+            b"func_tracktrain" | b"func_vehicle" => {
+                let first = self.target_of(entity)?;
+                let height = entity
+                    .numbers("height")
+                    .first()
+                    .copied()
+                    .filter(|height| height.abs() < 1e7);
+                // Such trains are built facing -X.
+                let back = self
+                    .target_of(first)
+                    .map_or(DVec3::X, |next| origin(first) - origin(next));
+                Some((
+                    origin(first) + DVec3::Z * height.unwrap_or(0.0),
+                    yaw(libm::atan2(back.y, back.x).to_degrees()),
+                ))
+            }
+            _ => None,
+        }
     }
 
     fn trigger(&self, index: usize, piece: &Piece) -> Option<Trigger> {
@@ -225,13 +256,14 @@ impl<'a> Names<'a> {
                 )
             }
             (b"trigger_teleport", _) => {
-                let end = &self.bsp.entities[self.called(entity.get("target")?).next()?];
+                let end = self.target_of(entity)?;
                 (true, Purpose::Teleports(origin(end), angles(end).y))
             }
             (b"trigger_once" | b"trigger_multiple" | b"func_button" | b"func_rot_button", role) => {
                 let doors = Some(self.doors_behind(entity.get("target")?))
                     .filter(|doors| !doors.is_empty())?;
-                (role == Role::Passable, Purpose::Opens(doors))
+                let is_button = entity.class().ends_with(b"_button");
+                (role == Role::Passable && !is_button, Purpose::Opens(doors))
             }
             _ => return None,
         };

@@ -9,16 +9,19 @@ pub use entities::{Piece, Purpose, Role};
 pub use solids::{Hull, Solids};
 
 use crate::check::Check;
+use crate::error::PlanError;
+use crate::globe::Globe;
+use crate::gravity::Gravity;
 use crate::math::{horizon, yaw};
+use crate::motion::Frame;
+use crate::plan::{Craft, Location, NewBody, Placement, Site};
 use crate::terrain::Clearing;
-use crate::universe::Globe;
-use crate::walker::{HALF_HEIGHT, MAP_GRAVITY};
-use crate::{Craft, Frame, Gravity, Location, MAP_UNIT, NewBody, Placement, PlanError, Site};
+use crate::units::{HALF_HEIGHT, MAP_GRAVITY, MAP_UNIT};
 use doors::Track;
 use entities::Trigger;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::geometry::Bounds;
-use farlands_goldsrc::{Contents, Entity};
+use farlands_goldsrc::{Contents, Entity, classes};
 use farlands_space::{self as space, Position};
 use glam::{DQuat, DVec3};
 use std::sync::Arc;
@@ -187,16 +190,14 @@ impl Level {
                 entity,
             ))
         };
-        let of_class = |class: &'static [u8]| {
-            self.bsp
-                .entities
-                .iter()
-                .filter(move |entity| entity.class() == class)
-        };
-        let starts: Vec<Placement> = of_class(b"info_player_start")
-            .chain(of_class(b"info_player_deathmatch"))
-            .filter_map(free)
+        let mut starts: Vec<&Entity> = self
+            .bsp
+            .entities
+            .iter()
+            .filter(|entity| classes::is_spawn(entity))
             .collect();
+        starts.sort_by_cached_key(|entity| classes::spawn_rank(entity));
+        let starts: Vec<Placement> = starts.into_iter().filter_map(free).collect();
         if starts.is_empty() {
             self.bsp
                 .entities

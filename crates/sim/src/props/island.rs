@@ -4,9 +4,13 @@
 //! sees the same numbers wherever the props are.
 
 use super::scenery::{Tile, tiles_near};
+use crate::body::{Contact, Kind, Target};
+use crate::entry::Entry;
+use crate::id::BodyId;
 use crate::math::local;
-use crate::sim::Entry;
-use crate::{BodyId, Contact, Frame, Kind, Motion, Surroundings, TICK, Target};
+use crate::motion::{Frame, Motion};
+use crate::surroundings::Surroundings;
+use crate::units::TICK;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::Position;
 use glam::DVec3;
@@ -57,6 +61,14 @@ pub struct Member {
     pub is_aloft: bool,
 }
 
+impl Member {
+    /// Whether, at a point of its island, it has left the surroundings that were looked at.
+    pub fn needs_survey(&self, point: DVec3) -> bool {
+        self.surveyed
+            .is_none_or(|last| last.distance_squared(point) > SLACK * SLACK)
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Island {
     pub frame: Frame,
@@ -64,8 +76,8 @@ pub struct Island {
     pub solver: Solver,
     /// By id.
     pub members: Vec<Member>,
-    /// Walkers and craft, which push props and are not pushed back.
-    pub guests: BTreeMap<BodyId, RigidBodyHandle>,
+    /// Walkers and craft, which the solver does not move.
+    pub kinematics: BTreeMap<BodyId, RigidBodyHandle>,
     pub scenery: BTreeMap<Tile, Option<ColliderHandle>>,
     /// The corners of a box that holds its members.
     pub extent: [DVec3; 2],
@@ -87,7 +99,7 @@ impl Island {
             anchor,
             solver: Solver(world),
             members: Vec::new(),
-            guests: BTreeMap::new(),
+            kinematics: BTreeMap::new(),
             scenery: BTreeMap::new(),
             extent: [Bounds::EMPTY.min, Bounds::EMPTY.max],
             travel: 0.0,
@@ -106,6 +118,8 @@ impl Island {
     }
 
     pub fn insert(&mut self, entry: Entry) {
+        debug_assert_eq!(entry.body.motion.frame, self.frame);
+        debug_assert!(self.index_of(entry.id).is_none(), "{:?} twice", entry.id);
         let (Kind::Prop(prop), motion) = (&entry.body.kind, &entry.body.motion) else {
             return;
         };

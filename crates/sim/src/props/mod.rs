@@ -8,9 +8,12 @@ mod sweep;
 
 pub use step::Outcome;
 
+use crate::body::Contact;
 use crate::crowd::Crowd;
-use crate::sim::Entry;
-use crate::{BodyId, Contact, Frame, Surroundings};
+use crate::entry::Entry;
+use crate::id::BodyId;
+use crate::motion::Frame;
+use crate::surroundings::Surroundings;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::{Displacement, OutOfRange, Position};
 use glam::DVec3;

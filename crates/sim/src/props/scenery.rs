@@ -1,8 +1,12 @@
 //! Terrain and brushes as rapier's colliders, a tile at a time and only near props.
 
+use crate::body::Target;
 use crate::level::Level;
 use crate::math::local;
-use crate::{Frame, MAP_UNIT, PatchId, Surroundings, Target};
+use crate::motion::Frame;
+use crate::surroundings::Surroundings;
+use crate::terrain::PatchId;
+use crate::units::MAP_UNIT;
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::geometry::Bounds;
 use glam::{DQuat, DVec3};

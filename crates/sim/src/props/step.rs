@@ -1,23 +1,28 @@
 //! One tick of an island.
 
-use super::island::{CRASH_SPEED, Island, SLACK};
+use super::island::{CRASH_SPEED, Island, Member, SLACK};
 use super::scenery::Tile;
-use crate::crowd::{Crowd, Figure, Shove};
+use crate::body::Contact;
+use crate::crowd::{Crowd, Impulse, Proxy};
+use crate::entry::Entry;
+use crate::id::BodyId;
 use crate::math::local;
-use crate::sim::Entry;
-use crate::{BodyId, Contact, Frame, Surroundings, TICK};
+use crate::motion::{Frame, Motion};
+use crate::surroundings::Surroundings;
+use crate::units::TICK;
+use farlands_space::OutOfRange;
 use glam::DVec3;
 use rapier3d_f64::prelude::{Aabb, ColliderBuilder, QueryFilter, RigidBodyBuilder, SharedShape};
 
 /// Kilograms in a cubic metre of sea.
 const SEA_DENSITY: f64 = 1025.0;
-/// Metres that a guest or a prop is allowed for in a tick; a faster meeting is swept for.
+/// Metres that a mover or a prop is allowed for in a tick; a faster meeting is swept for.
 const LONGEST_PUSH: f64 = 4.0;
 
 /// What an island's tick means for the rest of the world.
 #[derive(Default)]
 pub struct Outcome {
-    pub shoves: Vec<Shove>,
+    pub impulses: Vec<Impulse>,
     pub contacts: Vec<Contact>,
     /// Props that now belong in another frame.
     pub leavers: Vec<Entry>,
@@ -29,12 +34,12 @@ impl Island {
     pub fn step(&mut self, around: &Surroundings, crowd: &Crowd) -> Outcome {
         let mut outcome = Outcome::default();
         let reach = self.travel + SLACK;
-        let figures = crowd.near(
+        let proxies = crowd.near(
             self.frame,
             self.anchor,
             [self.extent[0] - reach, self.extent[1] + reach],
         );
-        self.receive(&figures);
+        self.mirror_movers(&proxies);
         self.move_doors(around);
         if !self.is_awake {
             return outcome;
@@ -51,7 +56,7 @@ impl Island {
                     .map(|velocity| (index, velocity)),
             );
         }
-        self.sweep(&awake, &figures, &mut outcome);
+        self.sweep(&awake, &proxies, &mut outcome);
         self.solver.0.step();
         for (index, velocity) in held {
             self.solver.0.bodies[self.members[index].handle].set_linvel(velocity, true);
@@ -60,15 +65,16 @@ impl Island {
         outcome
     }
 
-    /// Keeps a stand-in for each walker and craft that is about to touch a prop.
-    fn receive(&mut self, figures: &[&Figure]) {
+    /// Keeps a kinematic body for each walker and craft that is about to touch a prop.
+    fn mirror_movers(&mut self, proxies: &[&Proxy]) {
+        debug_assert!(proxies.is_sorted_by_key(|proxy| proxy.id));
         let world = &mut self.solver.0;
-        let is_touching = |figure: &&&Figure| {
-            let reach = figure.radius()
-                + (figure.motion.velocity.length() * TICK + self.travel).min(LONGEST_PUSH)
+        let is_touching = |proxy: &&&Proxy| {
+            let reach = proxy.radius()
+                + (proxy.motion.velocity.length() * TICK + self.travel).min(LONGEST_PUSH)
                 + 0.1;
             let near = Aabb::from_half_extents(
-                figure.pose_from(self.anchor).translation,
+                proxy.pose_from(self.anchor).translation,
                 DVec3::splat(reach),
             );
             world
@@ -76,26 +82,26 @@ impl Island {
                 .next()
                 .is_some()
         };
-        let guests: Vec<&Figure> = figures.iter().filter(is_touching).copied().collect();
-        self.guests.retain(|id, handle| {
-            let guest = guests
-                .binary_search_by_key(id, |guest| guest.id)
-                .map(|index| guests[index]);
+        let touching: Vec<&Proxy> = proxies.iter().filter(is_touching).copied().collect();
+        self.kinematics.retain(|id, handle| {
+            let proxy = touching
+                .binary_search_by_key(id, |proxy| proxy.id)
+                .map(|index| touching[index]);
             let collider = &world.colliders[world.bodies[*handle].colliders()[0]];
             let stays =
-                guest.is_ok_and(|guest| collider.shape().as_cuboid() == Some(&guest.cuboid));
+                proxy.is_ok_and(|proxy| collider.shape().as_cuboid() == Some(&proxy.cuboid));
             if !stays {
                 world.remove_body(*handle);
                 self.is_awake = true;
             }
             stays
         });
-        for guest in guests {
-            let (pose, motion) = (guest.pose_from(self.anchor), &guest.motion);
-            let handle = *self.guests.entry(guest.id).or_insert_with(|| {
+        for proxy in touching {
+            let (pose, motion) = (proxy.pose_from(self.anchor), &proxy.motion);
+            let handle = *self.kinematics.entry(proxy.id).or_insert_with(|| {
                 self.is_awake = true;
-                let collider = ColliderBuilder::new(SharedShape::new(guest.cuboid))
-                    .user_data(guest.id.0.into());
+                let collider = ColliderBuilder::new(SharedShape::new(proxy.cuboid))
+                    .user_data(proxy.id.0.into());
                 world
                     .insert(
                         RigidBodyBuilder::kinematic_velocity_based().pose(pose),
@@ -138,82 +144,113 @@ impl Island {
         around: &Surroundings,
         outcome: &mut Outcome,
     ) -> Option<DVec3> {
-        let mut motion = self.members[index].entry.body.motion;
-        let point = self.point_of(&motion);
-        if self.members[index]
-            .surveyed
-            .is_none_or(|last| last.distance_squared(point) > SLACK * SLACK)
-        {
+        let before = self.members[index].entry.body.motion;
+        debug_assert_eq!(
+            before.frame, self.frame,
+            "a prop outside its island's frame"
+        );
+        if self.members[index].needs_survey(self.point_of(&before)) {
             self.survey(index, around);
         }
-        let member = &self.members[index];
-        let (before, mass, handle) = (motion, member.entry.body.mass(), member.handle);
+        let (member, mut motion) = (&self.members[index], before);
         if member.is_aloft {
             around.first_kick(&mut motion);
-        } else if let Some(globe) = around.globe(self.frame).filter(|globe| globe.sea > 0.0) {
-            let submerged = (0.5
-                + (globe.sea - local(motion.position).length()) / (2.0 * member.radius))
-                .clamp(0.0, 1.0);
-            if submerged > 0.0 {
-                let volume =
-                    self.solver.0.colliders[self.solver.0.bodies[handle].colliders()[0]].volume();
-                let lift = -around.now.gravity(motion.frame, motion.position)
-                    * (SEA_DENSITY * volume / mass).min(4.0);
-                let drag = 1.0 - 4.0 * submerged * TICK;
-                (motion.velocity, motion.spin) = (
-                    motion.velocity * drag + lift * (submerged * TICK),
-                    motion.spin * drag,
-                );
-            }
+        } else {
+            self.float(member, &mut motion, around);
         }
-        let mut held = None;
-        if motion.velocity.length_squared() > CRASH_SPEED * CRASH_SPEED {
-            let (way, has_ground) = (
-                motion.velocity * TICK,
-                matches!(self.frame, Frame::Ground(_) | Frame::Site(_)),
-            );
-            let ahead = way + way.normalize() * member.radius;
-            if let Some((stop, other)) = has_ground
-                .then(|| around.cast(self.frame, motion.position, ahead))
-                .flatten()
-            {
-                let slowed = motion.velocity.clamp_length_max(CRASH_SPEED);
-                let (position, impulse) = (
-                    motion.position.offset(ahead * stop.fraction).ok()?,
-                    mass * (motion.velocity - slowed).length(),
-                );
-                outcome.contacts.push(Contact {
-                    body: member.entry.id,
-                    other,
-                    frame: self.frame,
-                    position,
-                    normal: stop.normal,
-                    impulse,
-                });
-                let short = (2.0 * member.radius).min(ahead.length() * stop.fraction);
-                (motion.position, motion.velocity) =
-                    (position.offset(way.normalize() * -short).ok()?, slowed);
-            } else if let clear @ ..1.0 = around
-                .now
-                .clear_part(self.frame, motion.position, way)
-                .max(f64::from(has_ground))
-            {
-                motion.position = motion.position.offset(way * clear).ok()?;
-                held = Some(std::mem::take(&mut motion.velocity));
-            }
-        }
+        let held = self.brake(member, &mut motion, around, outcome).ok()?;
         if motion != before {
-            let (point, is_aloft) = (self.point_of(&motion), member.is_aloft);
-            let body = &mut self.solver.0.bodies[handle];
-            body.set_linvel(motion.velocity, is_aloft);
-            body.set_angvel(motion.spin, false);
-            self.members[index].entry.body.motion = motion;
-            if motion.position != before.position {
-                body.set_translation(point, true);
-                self.survey(index, around);
-            }
+            self.hand_over(index, motion, around);
         }
         held
+    }
+
+    /// Buoyancy and drag, for a member in a sea.
+    fn float(&self, member: &Member, motion: &mut Motion, around: &Surroundings) {
+        let Some(globe) = around.globe(self.frame).filter(|globe| globe.sea > 0.0) else {
+            return;
+        };
+        let depth = globe.sea - local(motion.position).length();
+        let submerged = (0.5 + depth / (2.0 * member.radius)).clamp(0.0, 1.0);
+        if submerged > 0.0 {
+            let world = &self.solver.0;
+            let volume = world.colliders[world.bodies[member.handle].colliders()[0]].volume();
+            let lift = -around.now.gravity(motion.frame, motion.position)
+                * (SEA_DENSITY * volume / member.entry.body.mass()).min(4.0);
+            let drag = 1.0 - 4.0 * submerged * TICK;
+            motion.velocity = motion.velocity * drag + lift * (submerged * TICK);
+            motion.spin *= drag;
+        }
+    }
+
+    /// Stops a member that is too fast for the solver at the ground, or at the border of a zone
+    /// that it would leap. In the second case, returns the velocity to give back after the step.
+    fn brake(
+        &self,
+        member: &Member,
+        motion: &mut Motion,
+        around: &Surroundings,
+        outcome: &mut Outcome,
+    ) -> Result<Option<DVec3>, OutOfRange> {
+        if motion.velocity.length_squared() <= CRASH_SPEED * CRASH_SPEED {
+            return Ok(None);
+        }
+        if matches!(self.frame, Frame::Ground(_) | Frame::Site(_)) {
+            return self.crash(member, motion, around, outcome).map(|()| None);
+        }
+        let way = motion.velocity * TICK;
+        let clear @ ..1.0 = around
+            .now
+            .clear_part(self.frame, motion.position, way)
+            .max(0.0)
+        else {
+            return Ok(None);
+        };
+        motion.position = motion.position.offset(way * clear)?;
+        Ok(Some(std::mem::take(&mut motion.velocity)))
+    }
+
+    /// Puts a member just short of the ground that it would hit in this tick, at [`CRASH_SPEED`].
+    fn crash(
+        &self,
+        member: &Member,
+        motion: &mut Motion,
+        around: &Surroundings,
+        outcome: &mut Outcome,
+    ) -> Result<(), OutOfRange> {
+        let way = motion.velocity * TICK;
+        let ahead = way + way.normalize() * member.radius;
+        let Some((stop, other)) = around.cast(self.frame, motion.position, ahead) else {
+            return Ok(());
+        };
+        let slowed = motion.velocity.clamp_length_max(CRASH_SPEED);
+        let position = motion.position.offset(ahead * stop.fraction)?;
+        outcome.contacts.push(Contact {
+            body: member.entry.id,
+            other,
+            frame: self.frame,
+            position,
+            normal: stop.normal,
+            impulse: member.entry.body.mass() * (motion.velocity - slowed).length(),
+        });
+        let short = (2.0 * member.radius).min(ahead.length() * stop.fraction);
+        motion.position = position.offset(way.normalize() * -short)?;
+        motion.velocity = slowed;
+        Ok(())
+    }
+
+    /// Gives a member's changed motion to the solver.
+    fn hand_over(&mut self, index: usize, motion: Motion, around: &Surroundings) {
+        let point = self.point_of(&motion);
+        let member = &mut self.members[index];
+        let before = std::mem::replace(&mut member.entry.body.motion, motion);
+        let body = &mut self.solver.0.bodies[member.handle];
+        body.set_linvel(motion.velocity, member.is_aloft);
+        body.set_angvel(motion.spin, false);
+        if motion.position != before.position {
+            body.set_translation(point, true);
+            self.survey(index, around);
+        }
     }
 
     /// Copies the solver's results into the members.
@@ -252,11 +289,8 @@ impl Island {
                 body.set_linvel(motion.velocity, false);
                 body.wake_up(true);
             }
-            if member
-                .surveyed
-                .is_none_or(|last| last.distance_squared(point) > SLACK * SLACK)
-                || member.is_aloft
-            {
+            if member.needs_survey(point) || member.is_aloft {
+                let motion = &mut member.entry.body.motion;
                 motion.limit();
                 around.next.settle(motion, true);
                 has_leavers |= motion.frame != self.frame;
@@ -265,7 +299,7 @@ impl Island {
                 min.min(point - member.radius),
                 max.max(point + member.radius),
             );
-            fastest = fastest.max(motion.velocity.length_squared());
+            fastest = fastest.max(member.entry.body.motion.velocity.length_squared());
         }
         (self.extent, self.travel) = ([min, max], fastest.sqrt() * TICK);
         if has_leavers {

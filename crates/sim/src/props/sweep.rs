@@ -3,9 +3,11 @@
 
 use super::island::Island;
 use super::step::Outcome;
-use crate::crowd::Figure;
+use crate::body::{Contact, Kind, Target};
+use crate::crowd::Proxy;
 use crate::math::enters_ball;
-use crate::{Contact, Kind, Motion, TICK, Target};
+use crate::motion::Motion;
+use crate::units::TICK;
 use glam::DVec3;
 use rapier3d_f64::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d_f64::prelude::{Pose, Shape};
@@ -15,7 +17,7 @@ const SWIFT: f64 = 15.0;
 
 #[derive(Clone, Copy)]
 enum Other<'a> {
-    Figure(&'a Figure),
+    Proxy(&'a Proxy),
     Member(usize),
 }
 
@@ -29,7 +31,7 @@ struct Meeting<'a> {
 }
 
 impl Island {
-    pub fn sweep(&mut self, awake: &[usize], figures: &[&Figure], outcome: &mut Outcome) {
+    pub fn sweep(&mut self, awake: &[usize], proxies: &[&Proxy], outcome: &mut Outcome) {
         if self.travel < SWIFT * TICK / 2.0 {
             return;
         }
@@ -51,9 +53,9 @@ impl Island {
             } else {
                 0
             });
-            let movers = figures
+            let movers = proxies
                 .iter()
-                .map(|figure| Other::Figure(figure))
+                .map(|proxy| Other::Proxy(proxy))
                 .take(if outruns(DVec3::ZERO) { usize::MAX } else { 0 });
             let meetings = props
                 .chain(movers)
@@ -67,7 +69,7 @@ impl Island {
 
     fn motion_of<'a>(&'a self, other: Other<'a>) -> &'a Motion {
         match other {
-            Other::Figure(figure) => &figure.motion,
+            Other::Proxy(proxy) => &proxy.motion,
             Other::Member(index) => &self.members[index].entry.body.motion,
         }
     }
@@ -84,12 +86,12 @@ impl Island {
             (own.velocity - theirs.velocity) * TICK,
         );
         let radius = match other {
-            Other::Figure(figure) => figure.radius(),
+            Other::Proxy(proxy) => proxy.radius(),
             Other::Member(other) => self.members[other].radius,
         };
         let skipped = enters_ball(from, way, radius + self.members[index].radius)?;
         let shape: &dyn Shape = match other {
-            Other::Figure(figure) => &figure.cuboid,
+            Other::Proxy(proxy) => &proxy.cuboid,
             Other::Member(other) => self.shape_of(other),
         };
         let (direction, length) = way.normalize_and_length();
@@ -128,7 +130,7 @@ impl Island {
         let (entry, theirs) = (&self.members[index].entry, *self.motion_of(meeting.other));
         let (own, id) = (entry.body.motion, entry.id);
         let (other_id, other_mass) = match meeting.other {
-            Other::Figure(figure) => (figure.id, figure.mass),
+            Other::Proxy(proxy) => (proxy.id, proxy.mass),
             Other::Member(other) => (
                 self.members[other].entry.id,
                 self.members[other].entry.body.mass(),
@@ -144,7 +146,7 @@ impl Island {
         let push = meeting.normal * impulse;
         self.kick(index, push, DVec3::ZERO);
         match meeting.other {
-            Other::Figure(figure) => outcome.shoves.push(figure.shove(-push, meeting.arm)),
+            Other::Proxy(proxy) => outcome.impulses.push(proxy.impulse(-push, meeting.arm)),
             Other::Member(other) => self.kick(other, -push, meeting.arm.cross(-push)),
         }
         // It is put against the other as that stands now, from where both go on together.

@@ -1,10 +1,12 @@
 //! What bodies set off in a site, and how doors move among them. In map units.
 
-use super::Entry;
-use crate::level::{Hull, Level, Purpose, Role, Solids};
+use crate::body::Body;
+use crate::entry::Entry;
+use crate::level::{Door, Hull, Level, Purpose, Role, Solids};
 use crate::math::{local, yaw};
-use crate::walker::HALF_HEIGHT;
-use crate::{Body, Door, Frame, MAP_UNIT, Moment};
+use crate::moment::Moment;
+use crate::motion::Frame;
+use crate::units::{HALF_HEIGHT, MAP_UNIT};
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::Position;
@@ -18,6 +20,8 @@ const ARMS_REACH: f64 = 48.0;
 /// `activators` are indices of movers, in order.
 pub fn work(now: &Moment, doors: &mut [Vec<Door>], movers: &mut [Entry], activators: &[usize]) {
     let levels = now.universe.levels();
+    debug_assert!(activators.is_sorted());
+    debug_assert_eq!(doors.len(), levels.len());
     for (index, entry) in movers.iter_mut().enumerate() {
         if let Frame::Site(site) = entry.body.motion.frame {
             let site = usize::from(site);

@@ -4,18 +4,24 @@ mod doors;
 mod riding;
 mod save;
 
+use crate::body::{Body, Contact, Kind, Target};
 use crate::check::Check;
 use crate::crowd::Crowd;
+use crate::entry::Entry;
+use crate::error::{Item, SimError};
+use crate::id::BodyId;
+use crate::input::Input;
+use crate::level::Door;
+use crate::moment::Moment;
+use crate::motion::{Frame, Motion};
+use crate::plan::{Design, NewBody};
 use crate::props::Props;
-use crate::{
-    Body, BodyId, Contact, Design, Door, Frame, Input, Item, Kind, Moment, Motion, NewBody,
-    SimError, Surroundings, TICK, Target, Universe,
-};
+use crate::surroundings::Surroundings;
+use crate::units::TICK;
+use crate::universe::Universe;
 use farlands_space::{Displacement, OutOfRange, Position};
 use glam::DVec3;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use std::sync::Arc;
 
 /// Fewer walkers and craft than this are not worth waking threads for.
 const MANY: usize = 128;
@@ -42,14 +48,6 @@ pub(crate) struct State {
     pub props: Props,
     /// For each site.
     doors: Vec<Vec<Door>>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Entry {
-    pub id: BodyId,
-    pub name: Arc<str>,
-    pub body: Body,
-    pub input: Input,
 }
 
 impl std::fmt::Debug for Sim {
@@ -245,7 +243,7 @@ impl Sim {
     pub fn set_input(&mut self, id: BodyId, input: Input) -> Result<(), SimError> {
         self.entry(id)?;
         if let Some(index) = self.state.index_of(id) {
-            self.state.movers[index].input = input.tamed();
+            self.state.movers[index].input = input.clamped();
         }
         Ok(())
     }
@@ -325,6 +323,7 @@ impl Sim {
     /// A body that reaches the edge of space is stopped there. The tick is made all the same, and
     /// the error names the body.
     pub fn step(&mut self) -> Result<(), SimError> {
+        debug_assert!(self.state.movers.is_sorted_by(|a, b| a.id < b.id));
         self.contacts.clear();
         let mut doors = std::mem::take(&mut self.state.doors);
         let around = Surroundings::starting(self.now.clone(), self.state.tick, &doors);
@@ -353,14 +352,15 @@ impl Sim {
         {
             return None;
         }
-        let (crowd, mut shoves, mut stopped) = (Crowd::new(movers, &around.now), Vec::new(), None);
-        crowd.part(&mut shoves, &mut self.contacts);
+        let (crowd, mut impulses, mut stopped) =
+            (Crowd::new(movers, &around.now), Vec::new(), None);
+        crowd.part(&mut impulses, &mut self.contacts);
         for outcome in props.step(*tick, around, &crowd) {
-            shoves.extend(outcome.shoves);
+            impulses.extend(outcome.impulses);
             self.contacts.extend(outcome.contacts);
             stopped = stopped.or(outcome.stopped);
         }
-        shoves.iter().for_each(|shove| shove.apply(movers));
+        impulses.iter().for_each(|impulse| impulse.apply(movers));
         stopped
     }
 

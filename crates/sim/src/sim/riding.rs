@@ -1,11 +1,14 @@
 //! Getting into vehicles and ships, and out.
 
 use super::State;
+use crate::body::Kind;
+use crate::input::Input;
 use crate::level::Hull;
 use crate::math::{local, with_up};
-use crate::surroundings::Footing;
-use crate::walker::HALF_HEIGHT;
-use crate::{Craft, Frame, Input, Kind, MAP_UNIT, Motion, Surroundings};
+use crate::motion::{Frame, Motion};
+use crate::plan::Craft;
+use crate::surroundings::{Footing, Surroundings};
+use crate::units::{HALF_HEIGHT, MAP_UNIT};
 use glam::DVec3;
 
 /// Metres from a craft's box within which a walker can get in.

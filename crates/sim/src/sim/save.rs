@@ -4,10 +4,14 @@
 //! our own terms. The solver's caches are a part of their own, named by rapier's version: a release
 //! with another builds them anew.
 
-use super::{Entry, Sim, State};
-use crate::level::Level;
+use super::{Sim, State};
+use crate::body::Kind;
+use crate::entry::Entry;
+use crate::error::SimError;
+use crate::level::{Door, Level};
+use crate::motion::Frame;
 use crate::props::Props;
-use crate::{Door, Frame, Kind, SimError, Universe};
+use crate::universe::Universe;
 use farlands_space::{Displacement, Position};
 use serde::{Deserialize, Serialize};
 

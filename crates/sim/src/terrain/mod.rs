@@ -9,8 +9,8 @@ mod patch;
 
 pub use patch::{Patch, PatchId};
 
-use crate::Planet;
 use crate::math::{about, horizon, ramp};
+use crate::plan::Planet;
 use farlands_goldsrc::geometry::Bounds;
 use glam::{DQuat, DVec2, DVec3};
 use noise::Hills;

@@ -7,19 +7,19 @@ mod slide;
 
 pub use planet::along_surface;
 
-use crate::body::Impact;
+use crate::id::BodyId;
+use crate::input::Input;
 use crate::math::{about, yaw};
-use crate::{BodyId, Frame, Input, MAP_UNIT, Motion, Surroundings, TICK};
+use crate::motion::{Frame, Impact, Motion};
+use crate::surroundings::Surroundings;
+use crate::units::{HALF_HEIGHT, MAP_UNIT, TICK};
+use farlands_goldsrc::player;
 use farlands_space::OutOfRange;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-/// Map units a second squared.
-pub const MAP_GRAVITY: f64 = 800.0;
-/// Metres from the ground to a standing walker's centre, with the gap that a trace leaves.
-pub const HALF_HEIGHT: f64 = 36.03125 * MAP_UNIT;
 /// Map units by which ducking lowers the centre.
-const DUCK_DROP: f64 = 18.0;
+const DUCK_DROP: f64 = player::ORIGIN_HEIGHT - player::DUCKED_ORIGIN_HEIGHT;
 /// Map units a second.
 const RUN: f64 = 320.0;
 const DUCKED_PACE: f64 = 0.333;
@@ -68,13 +68,17 @@ pub struct Walker {
 impl Walker {
     /// Metres from the centre up to the eyes.
     pub fn eye_height(&self) -> f64 {
-        let sunk = f64::from(self.ducking) / f64::from(DUCK_TICKS) * (16.0 + DUCK_DROP);
-        MAP_UNIT * if self.is_ducked { 12.0 } else { 28.0 - sunk }
+        if self.is_ducked {
+            return MAP_UNIT * (player::DUCKED_EYE_HEIGHT - player::DUCKED_ORIGIN_HEIGHT);
+        }
+        let sunk = f64::from(self.ducking) / f64::from(DUCK_TICKS)
+            * (player::EYE_HEIGHT - player::DUCKED_EYE_HEIGHT);
+        MAP_UNIT * (player::EYE_HEIGHT - player::ORIGIN_HEIGHT - sunk)
     }
 
     /// Turns the body's axes into those of the eyes, for an input that may be newer than the last.
     pub fn gaze(&self, input: &Input) -> DQuat {
-        let input = input.tamed();
+        let input = input.clamped();
         yaw(f64::from(input.yaw) - f64::from(self.yaw))
             * about(DVec3::Y, -f64::from(input.pitch).to_radians())
     }

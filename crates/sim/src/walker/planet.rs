@@ -4,10 +4,13 @@ use super::{
     AIR_WISH, DUCK_DROP, FRICTION, LIFT_OFF, RUN, STEP, WALKABLE, Walker, accelerated, stroke,
     with_friction,
 };
-use crate::body::Impact;
+use crate::globe::Globe;
+use crate::input::Input;
 use crate::math::{local, with_up};
-use crate::universe::Globe;
-use crate::{Ground, Input, MAP_UNIT, Motion, Surroundings, TICK};
+use crate::motion::{Impact, Motion};
+use crate::surroundings::Surroundings;
+use crate::terrain::Ground;
+use crate::units::{MAP_UNIT, TICK};
 use farlands_space::{OutOfRange, Position};
 use glam::DVec3;
 

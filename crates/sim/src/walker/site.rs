@@ -2,13 +2,14 @@
 
 use super::slide::Slider;
 use super::{
-    AIR_WISH, DUCK_DROP, DUCKED_PACE, FRICTION, LIFT_OFF, MAP_GRAVITY, RUN, STEP, WALKABLE, Walker,
-    accelerated, stroke, with_friction,
+    AIR_WISH, DUCK_DROP, DUCKED_PACE, FRICTION, LIFT_OFF, RUN, STEP, WALKABLE, Walker, accelerated,
+    stroke, with_friction,
 };
-use crate::body::Impact;
-use crate::level::{Hull, Level, Solids};
+use crate::input::Input;
+use crate::level::{Door, Hull, Level, Solids};
 use crate::math::{local, with_up};
-use crate::{Door, Input, MAP_UNIT, Motion, TICK};
+use crate::motion::{Impact, Motion};
+use crate::units::{MAP_GRAVITY, MAP_UNIT, TICK};
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::{OutOfRange, Position};

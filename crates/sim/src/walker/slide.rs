@@ -1,8 +1,8 @@
 //! Moving a box along what it meets, in map units.
 
 use super::{STEP, WALKABLE};
-use crate::TICK;
 use crate::level::{Hull, Solids};
+use crate::units::TICK;
 use glam::DVec3;
 
 const SWEEPS: usize = 4;

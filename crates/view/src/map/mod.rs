@@ -12,7 +12,7 @@ use crate::pipelines::{Layouts, Pen};
 use culling::{Frustum, Visible};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::geometry::Bounds;
-use farlands_goldsrc::{Contents, Entity};
+use farlands_goldsrc::{Contents, Entity, classes};
 use farlands_sim::{Frame, Location, MAP_UNIT};
 use glam::{DQuat, DVec3};
 use lightmaps::Lightmaps;
@@ -35,19 +35,9 @@ enum Style {
 
 impl Style {
     fn of(entity: &Entity) -> Self {
-        const UNSEEN: [&[u8]; 6] = [
-            b"func_ladder",
-            b"func_friction",
-            b"func_monsterclip",
-            b"func_buyzone",
-            b"func_bomb_target",
-            b"env_bubbles",
-        ];
         let amount = f64::from(entity.integer("renderamt").clamp(0, 255)) / 255.0;
         match entity.integer("rendermode") {
-            _ if entity.class().starts_with(b"trigger_") || UNSEEN.contains(&entity.class()) => {
-                Self::Unseen
-            }
+            _ if classes::is_unseen(entity) => Self::Unseen,
             1..=5 if amount == 0.0 => Self::Unseen,
             1..=3 if amount < 1.0 => Self::Blended(amount, amount),
             5 => Self::Blended(amount, 0.0),

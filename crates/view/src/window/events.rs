@@ -1,7 +1,6 @@
 //! What the desktop tells a window.
 
-use crate::Command;
-use crate::controls::Keys;
+use crate::controls::{Command, Keys};
 use std::sync::Arc;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, MouseScrollDelta, WindowEvent};

@@ -3,7 +3,10 @@
 mod events;
 mod screen;
 
-use crate::{Controls, Options, Panel, Scene, ViewError};
+use crate::controls::Controls;
+use crate::gpu::ViewError;
+use crate::scene::{Options, Scene};
+use crate::text::Panel;
 use events::Desktop;
 use screen::Screen;
 use std::num::NonZeroU32;

@@ -2,7 +2,7 @@
 
 use crate::gpu::{self, Gpu, ViewError};
 use crate::renderer::Renderer;
-use crate::{Options, Scene};
+use crate::scene::{Options, Scene};
 use std::sync::Arc;
 use std::time::Duration;
 use wgpu::CurrentSurfaceTexture;

@@ -1,6 +1,13 @@
 //! What a universe is made of, as plain values.
 
-use crate::{Craft, Gravity, Prop};
+mod craft;
+mod ranges;
+
+pub use craft::{Craft, SAG};
+
+use crate::gravity::Gravity;
+use crate::shape::Prop;
+use crate::units::{MAP_GRAVITY, MAP_UNIT};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_space::{Displacement, OutOfRange, Position};
 use glam::DVec3;
@@ -186,7 +193,7 @@ impl Plan {
     /// A universe of one map, with a Half-Life player's gravity.
     pub fn of_map(name: impl Into<String>, bsp: impl Into<Arc<Bsp>>) -> Self {
         Self {
-            gravity: Gravity::Flat(crate::walker::MAP_GRAVITY * crate::MAP_UNIT),
+            gravity: Gravity::Flat(MAP_GRAVITY * MAP_UNIT),
             sites: vec![Site::new(name, bsp, Location::Space(Position::ORIGIN))],
             ..Self::default()
         }

@@ -1,91 +1,14 @@
-//! The tree of frames, and where each of them is at one moment.
+//! Where each frame of a universe is at one moment.
 
-use crate::check::{TOP_SPEED, TOP_SPIN};
-use crate::math::{about, local, sin_cos};
-use crate::{Gravity, Path, TICK, Universe};
+use crate::gravity::Gravity;
+use crate::math::{about, horizon, local, sin_cos, yaw};
+use crate::motion::{Frame, Motion};
+use crate::plan::{Location, Path, Placement};
+use crate::units::{MAP_UNIT, TICK};
+use crate::universe::Universe;
 use farlands_space::{self as space, OutOfRange, Position};
 use glam::{DQuat, DVec3};
-use serde::{Deserialize, Serialize};
 use std::f64::consts::TAU;
-
-/// The axes that a body's [`Motion`] is told in. Bodies pass from one to another by themselves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Frame {
-    /// Absolute coordinates.
-    Space,
-    /// From the centre of the planet of this index, with the axes of space.
-    Orbit(u16),
-    /// From the centre of the planet of this index, turning with it.
-    Ground(u16),
-    /// From the map origin of the site of this index, along the map's axes, in metres.
-    Site(u16),
-}
-
-/// Where a body is and how it moves. Its own axes are forward +X, left +Y and up +Z.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Motion {
-    /// What the rest is measured in.
-    pub frame: Frame,
-    /// Of its centre.
-    pub position: Position,
-    /// Turns its own axes into the frame's.
-    pub rotation: DQuat,
-    /// Metres a second.
-    pub velocity: DVec3,
-    /// Radians a second about the frame's axes.
-    pub spin: DVec3,
-}
-
-impl Motion {
-    /// At rest, with the frame's axes.
-    pub fn at(frame: Frame, position: Position) -> Self {
-        Self {
-            frame,
-            position,
-            rotation: DQuat::IDENTITY,
-            velocity: DVec3::ZERO,
-            spin: DVec3::ZERO,
-        }
-    }
-
-    /// Keeps what pushes have made of it within the range where arithmetic stays finite.
-    pub(crate) fn limit(&mut self) {
-        for (vector, top) in [(&mut self.velocity, TOP_SPEED), (&mut self.spin, TOP_SPIN)] {
-            *vector = if vector.is_nan() {
-                DVec3::ZERO
-            } else {
-                vector.clamp(DVec3::splat(-top), DVec3::splat(top))
-            };
-        }
-    }
-
-    fn outward(self, frame: Frame, link: &space::Frame) -> Result<Self, OutOfRange> {
-        let rotation = DQuat::from(link.rotation);
-        Ok(Self {
-            frame,
-            position: link.to_parent(self.position)?,
-            rotation: rotation * self.rotation,
-            velocity: link.velocity_to_parent(self.position, self.velocity).into(),
-            spin: rotation * self.spin + DVec3::from(link.spin),
-        })
-    }
-
-    fn inward(self, frame: Frame, link: &space::Frame) -> Result<Self, OutOfRange> {
-        let (position, back) = (
-            link.to_local(self.position)?,
-            DQuat::from(link.rotation).inverse(),
-        );
-        Ok(Self {
-            frame,
-            position,
-            rotation: back * self.rotation,
-            velocity: link.velocity_to_local(position, self.velocity).into(),
-            spin: back * (self.spin - DVec3::from(link.spin)),
-        })
-    }
-}
 
 /// One planet at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -101,6 +24,13 @@ pub(crate) struct Pose {
 pub struct Moment {
     pub(crate) universe: Universe,
     pub(crate) poses: Vec<Pose>,
+}
+
+impl Universe {
+    /// Where its planets are after a number of ticks, which for drawing may have a fraction.
+    pub fn moment(&self, ticks: f64) -> Moment {
+        Moment::new(self, if ticks.is_finite() { ticks } else { 0.0 })
+    }
 }
 
 impl Moment {
@@ -224,5 +154,70 @@ impl Moment {
             }
             Frame::Site(site) => DVec3::NEG_Z * self.universe.levels()[usize::from(site)].gravity,
         }
+    }
+
+    /// The motion of a checked placement, for a body whose centre is `height` over its underside.
+    pub(crate) fn place(&self, placement: &Placement, height: f64) -> Result<Motion, OutOfRange> {
+        let facing = yaw(placement.heading);
+        let mut orbiting = DVec3::ZERO;
+        let (frame, position, axes) = match placement.location {
+            Location::Space(position) => (Frame::Space, position, DQuat::IDENTITY),
+            Location::Site { site, point } => {
+                let point = point * MAP_UNIT + DVec3::Z * height;
+                (
+                    Frame::Site(site as u16),
+                    Position::ORIGIN.offset(point)?,
+                    DQuat::IDENTITY,
+                )
+            }
+            Location::Surface {
+                planet,
+                latitude,
+                longitude,
+                altitude,
+            } => {
+                let (globe, axes) = (
+                    &self.universe.globes()[planet],
+                    horizon(latitude, longitude),
+                );
+                let radius =
+                    globe.terrain.ground(axes * DVec3::Z).radius.max(globe.sea) + altitude + height;
+                let point = axes * DVec3::Z * radius;
+                if placement.is_in_orbit {
+                    let speed = (globe.source.strength / radius).sqrt();
+                    orbiting =
+                        axes * facing * DVec3::X * speed - DVec3::Z.cross(point) * globe.spin;
+                }
+                (
+                    Frame::Ground(planet as u16),
+                    Position::ORIGIN.offset(point)?,
+                    axes,
+                )
+            }
+        };
+        let mut motion = Motion {
+            frame,
+            position,
+            rotation: axes * facing,
+            velocity: axes * placement.velocity + orbiting,
+            spin: axes * placement.spin,
+        };
+        let mut settled = motion;
+        self.settle(&mut settled, false);
+        if let (Frame::Ground(planet), false) = (
+            settled.frame,
+            matches!(placement.location, Location::Surface { .. }),
+        ) {
+            let point = local(settled.position);
+            let ground = self.universe.globes()[usize::from(planet)]
+                .terrain
+                .ground(point);
+            if point.length() < ground.radius + height {
+                motion = settled;
+                motion.position = Position::ORIGIN
+                    .offset(point.normalize_or(DVec3::Z) * (ground.radius + height))?;
+            }
+        }
+        Ok(motion)
     }
 }
