@@ -20,6 +20,10 @@ impl Bsp {
         if self.models.is_empty() {
             return Err(FormatError::new("models", "there is no world"));
         }
+        // Rows of visibility are sized by this count.
+        if !has(self.leaves.len(), self.models[0].leaf_count) {
+            return Err(FormatError::new("model 0", "its leaves are out of range"));
+        }
         each("plane", &self.planes, |p| {
             [
                 (p.normal.is_finite() && p.dist.is_finite(), NOT_FINITE),
