@@ -103,6 +103,7 @@ fn a_fault_gives_its_line() {
         ("( 1 0 0 )", "( 1e30 0 0 )", 7),
         ("+0~a [", "+0~a (", 7),
         ("\"1 2 3\"", "\"1 2 3", 12),
+        ("\"origin\" ", "\"origin\n0\"\n", 12),
     ];
     for (good, bad, line) in faults {
         assert_eq!(

@@ -45,7 +45,12 @@ fn entity(lexer: &mut Lexer) -> Result<MapEntity, MapError> {
         if lexer.eat(b'{') {
             entity.brushes.push(brush(lexer)?);
         } else if lexer.peek() == Some(b'"') {
-            let (key, value) = (lexer.quoted(false)?, lexer.quoted(true)?);
+            let key = lexer.quoted(false)?;
+            // Only a value may span lines. Such a key has lost a quote, and shifts every later pair.
+            if key.iter().any(|byte| b"\r\n".contains(byte)) {
+                return Err(lexer.error(SyntaxProblem::UnclosedQuote));
+            }
+            let value = lexer.quoted(true)?;
             pairs.push((key.to_vec(), unescaped(value), lexer.line));
         } else {
             return Err(lexer.unexpected("a \"key\", a brush's `{` or the entity's `}`"));
