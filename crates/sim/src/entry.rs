@@ -3,10 +3,9 @@
 use crate::body::Body;
 use crate::id::BodyId;
 use crate::input::Input;
-use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub struct Entry {
     pub id: BodyId,
     pub name: Arc<str>,

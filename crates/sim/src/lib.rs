@@ -49,6 +49,7 @@ mod script;
 mod shape;
 mod sim;
 mod surroundings;
+mod table;
 mod terrain;
 mod units;
 mod universe;

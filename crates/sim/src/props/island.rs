@@ -3,6 +3,7 @@
 //! Its origin is the position that its first prop had, and never a point of a grid. So the solver
 //! sees the same numbers wherever the props are.
 
+use super::parts::{self, SCENERY};
 use super::scenery::{Tile, tiles_near};
 use crate::body::{Contact, Kind, Target};
 use crate::entry::Entry;
@@ -14,22 +15,27 @@ use crate::units::TICK;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::Position;
 use glam::DVec3;
-use rapier3d_f64::prelude::{
-    self as rapier, ColliderBuilder, ColliderHandle, PhysicsWorld, Pose, RigidBodyBuilder,
-    RigidBodyHandle,
-};
-use serde::{Deserialize, Serialize};
+use rapier3d_f64::prelude::{ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Metres that a prop may move before its surroundings are looked at again.
 pub const SLACK: f64 = 1.0;
 /// Metres a second. A prop meets the ground no faster, which the solver can deal with.
 pub const CRASH_SPEED: f64 = 50.0;
-/// The `user_data` of a collider that is no body's.
-const SCENERY: u128 = u128::MAX;
 
-#[derive(Serialize, Deserialize)]
 pub struct Solver(pub PhysicsWorld);
+
+impl Default for Solver {
+    fn default() -> Self {
+        let mut world = PhysicsWorld {
+            gravity: DVec3::ZERO,
+            ..PhysicsWorld::default()
+        };
+        world.integration_parameters.dt = TICK;
+        world.integration_parameters.normalized_max_linear_velocity = f64::MAX;
+        Self(world)
+    }
+}
 
 impl Clone for Solver {
     /// What is left out is only working memory.
@@ -48,7 +54,7 @@ impl Clone for Solver {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Member {
     pub entry: Entry,
     pub handle: RigidBodyHandle,
@@ -69,7 +75,7 @@ impl Member {
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Island {
     pub frame: Frame,
     pub anchor: Position,
@@ -88,16 +94,10 @@ pub struct Island {
 
 impl Island {
     pub fn new(frame: Frame, anchor: Position) -> Self {
-        let mut world = PhysicsWorld {
-            gravity: DVec3::ZERO,
-            ..PhysicsWorld::default()
-        };
-        world.integration_parameters.dt = TICK;
-        world.integration_parameters.normalized_max_linear_velocity = f64::MAX;
         Self {
             frame,
             anchor,
-            solver: Solver(world),
+            solver: Solver::default(),
             members: Vec::new(),
             kinematics: BTreeMap::new(),
             scenery: BTreeMap::new(),
@@ -123,23 +123,13 @@ impl Island {
         let (Kind::Prop(prop), motion) = (&entry.body.kind, &entry.body.motion) else {
             return;
         };
-        let (shape, point) = (prop.collider(), self.point_of(motion));
-        let sphere = shape.compute_local_bounding_sphere();
-        let radius = sphere.center.length() + sphere.radius;
-        let body = RigidBodyBuilder::dynamic()
+        let (body, collider) = parts::of_prop(entry.id, prop);
+        let (point, radius) = (self.point_of(motion), parts::radius(&*collider.shape));
+        let body = body
             .pose(Pose::from_parts(point, motion.rotation))
             .linvel(motion.velocity)
             .angvel(motion.spin);
-        let collider = ColliderBuilder::new(shape)
-            .mass(prop.mass)
-            .friction(prop.friction)
-            .restitution(prop.bounce);
-        let (handle, _) = self.solver.0.insert(
-            body,
-            collider
-                .restitution_combine_rule(rapier::CoefficientCombineRule::Max)
-                .user_data(entry.id.0.into()),
-        );
+        let (handle, _) = self.solver.0.insert(body, collider);
         self.extent = [
             self.extent[0].min(point - radius),
             self.extent[1].max(point + radius),
@@ -204,12 +194,9 @@ impl Island {
             }
         });
         for tile in missing {
-            let built = tile.build(around, self.frame).map(|(shape, pose)| {
-                ColliderBuilder::new(shape)
-                    .position(self.placed(pose))
-                    .friction(0.8)
-                    .user_data(SCENERY)
-            });
+            let built = tile
+                .build(around, self.frame)
+                .map(|(shape, pose)| parts::of_scenery(shape).position(self.placed(pose)));
             self.scenery.insert(
                 tile,
                 built.map(|collider| self.solver.0.insert_collider(collider, None)),

@@ -1,11 +1,16 @@
 //! Rigid bodies, in islands that join, split and move with their contents. Only distances between
 //! props decide that, between ticks.
 
+mod cache;
 mod island;
+mod parts;
 mod scenery;
 mod step;
 mod sweep;
 
+pub use cache::{Cache, Fault, SPARE_SLOTS};
+pub use island::{Island, Member};
+pub use scenery::Tile;
 pub use step::Outcome;
 
 use crate::body::Contact;
@@ -17,10 +22,8 @@ use crate::surroundings::Surroundings;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::{Displacement, OutOfRange, Position};
 use glam::DVec3;
-use island::{Island, Member};
 use rapier3d_f64::prelude::Shape;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 /// Metres. Islands nearer than this join, and one splits at a gap of three times as much.
 const JOIN: f64 = 1000.0;
@@ -31,9 +34,17 @@ const REBASE: f64 = 1e5;
 /// Ticks between looks for gaps and for scenery to drop.
 const CENSUS: u64 = 120;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Props {
-    islands: Vec<Island>,
+    pub islands: Vec<Island>,
+}
+
+impl FromIterator<Entry> for Props {
+    fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
+        let mut props = Self::default();
+        entries.into_iter().for_each(|entry| props.insert(entry));
+        props
+    }
 }
 
 impl Island {

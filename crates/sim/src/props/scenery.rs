@@ -11,14 +11,13 @@ use farlands_goldsrc::Contents;
 use farlands_goldsrc::geometry::Bounds;
 use glam::{DQuat, DVec3};
 use rapier3d_f64::prelude::{Pose, SharedShape, TriMeshFlags};
-use serde::{Deserialize, Serialize};
 
 /// Map units along a tile of a site.
 const TILE: f64 = 1024.0;
 /// Metres; narrower than any patch of terrain.
 const SAMPLE_SPACING: f64 = 12.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tile {
     Terrain(u16, PatchId),
     Brushes(u16, [i32; 3]),
@@ -103,6 +102,31 @@ impl Tile {
         match self {
             Self::Terrain(planet, _) => Target::Planet(planet),
             Self::Brushes(site, _) | Self::Piece(site, _) => Target::Site(site),
+        }
+    }
+
+    /// Whether [`tiles_near`] could find it from a frame.
+    pub fn exists(self, around: &Surroundings, frame: Frame) -> bool {
+        let level = |site: u16| {
+            let level = around.universe().levels().get(usize::from(site));
+            level.filter(|level| {
+                frame == Frame::Site(site) || frame == level.parent && level.is_open
+            })
+        };
+        match self {
+            Self::Terrain(planet, patch) => {
+                frame == Frame::Ground(planet)
+                    && around
+                        .globe(frame)
+                        .is_some_and(|globe| globe.terrain.is_finest(patch))
+            }
+            Self::Brushes(site, _) => level(site).is_some(),
+            Self::Piece(site, index) => level(site).is_some_and(|level| {
+                level
+                    .pieces
+                    .get(index)
+                    .is_some_and(|piece| level.blocks(piece))
+            }),
         }
     }
 

@@ -1,6 +1,7 @@
 //! One tick of an island.
 
 use super::island::{CRASH_SPEED, Island, Member, SLACK};
+use super::parts;
 use super::scenery::Tile;
 use crate::body::Contact;
 use crate::crowd::{Crowd, Impulse, Proxy};
@@ -12,7 +13,7 @@ use crate::surroundings::Surroundings;
 use crate::units::TICK;
 use farlands_space::OutOfRange;
 use glam::DVec3;
-use rapier3d_f64::prelude::{Aabb, ColliderBuilder, QueryFilter, RigidBodyBuilder, SharedShape};
+use rapier3d_f64::prelude::{Aabb, QueryFilter};
 
 /// Kilograms in a cubic metre of sea.
 const SEA_DENSITY: f64 = 1025.0;
@@ -100,14 +101,8 @@ impl Island {
             let (pose, motion) = (proxy.pose_from(self.anchor), &proxy.motion);
             let handle = *self.kinematics.entry(proxy.id).or_insert_with(|| {
                 self.is_awake = true;
-                let collider = ColliderBuilder::new(SharedShape::new(proxy.cuboid))
-                    .user_data(proxy.id.0.into());
-                world
-                    .insert(
-                        RigidBodyBuilder::kinematic_velocity_based().pose(pose),
-                        collider,
-                    )
-                    .0
+                let (body, collider) = parts::of_mover(proxy.id, proxy.cuboid);
+                world.insert(body.pose(pose), collider).0
             });
             let body = &world.bodies[handle];
             let is_still = motion.velocity == DVec3::ZERO

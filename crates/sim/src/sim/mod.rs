@@ -1,6 +1,7 @@
 //! A universe in motion.
 
 mod doors;
+mod hash;
 mod riding;
 mod save;
 

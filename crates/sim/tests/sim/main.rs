@@ -2,8 +2,11 @@
 
 mod craft;
 mod gravity;
+mod imports;
 mod invariance;
 mod library;
 mod maps;
+mod saves;
+mod stored;
 mod support;
 mod walking;

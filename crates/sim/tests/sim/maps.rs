@@ -248,6 +248,76 @@ fn a_door_swings_away_from_its_opener_and_a_lift_carries_them() {
     );
 }
 
+/// Whether a player who runs along X is stopped before the middle of the room.
+fn is_blocked(level: &Level) -> bool {
+    let (mut sim, id) = player_in(level);
+    sim.drive(id, ahead(), 120);
+    units(&sim, id).x < 0.0
+}
+
+#[test]
+fn a_not_solid_flag_lets_a_player_through() {
+    let wall = || [block([-300, -512, 0], [-284, 512, 128], "WALL")];
+    for (class, flag) in [
+        ("func_conveyor", "2"),
+        ("func_rotating", "64"),
+        ("func_rot_button", "1"),
+        ("func_pendulum", "8"),
+        ("func_train", "8"),
+    ] {
+        assert!(is_blocked(&room().entity(class, &[], wall())), "{class}");
+        assert!(
+            !is_blocked(&room().entity(class, &[("spawnflags", flag)], wall())),
+            "{class}"
+        );
+    }
+}
+
+#[test]
+fn a_train_is_solid_at_the_first_stop_of_its_path() {
+    let stop_of = |level: Level| {
+        let (mut sim, id) = player_in(&level);
+        sim.drive(id, ahead(), 120);
+        units(&sim, id).x + 16.03125
+    };
+    let car = || block([200, 300, 0], [400, 340, 128], "WALL");
+    let train = room().entity("func_train", &[("target", "a")], [car()]);
+    let stop = stop_of(train.point("path_corner", [-100, 0, 64], &[("targetname", "a")]));
+    assert!((stop + 200.0).abs() < 1e-3, "{stop}");
+
+    // This one turns to lie along its track, and so shows its long side.
+    let brushes = [car(), block([296, 316, 0], [304, 324, 8], "ORIGIN")];
+    let tram = room()
+        .entity(
+            "func_tracktrain",
+            &[("target", "a"), ("height", "4")],
+            brushes,
+        )
+        .point(
+            "path_track",
+            [-100, 0, 1],
+            &[("targetname", "a"), ("target", "b")],
+        )
+        .point("path_track", [-100, 200, 1], &[("targetname", "b")]);
+    let stop = stop_of(tram);
+    assert!((stop + 120.0).abs() < 1e-3, "{stop}");
+}
+
+#[test]
+fn players_take_starts_then_deathmatch_then_coop_spawns() {
+    let level = room().point("info_player_coop", [200, 0, 40], &[]).point(
+        "info_player_deathmatch",
+        [100, 0, 40],
+        &[],
+    );
+    let mut sim = start(Plan::of_map("map", bsp(&level, false)));
+    let places = [(); 3].map(|()| {
+        let id = sim.add_player("a").unwrap();
+        units(&sim, id).x.round()
+    });
+    assert_eq!(places[1..], [100.0, 200.0]);
+}
+
 #[test]
 fn a_teleport_moves_and_turns_a_player() {
     let level = room().entity(
