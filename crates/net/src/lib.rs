@@ -35,6 +35,8 @@ mod client;
 mod command;
 mod defaults;
 mod error;
+#[cfg(test)]
+mod golden;
 mod handshake;
 mod keys;
 mod network;

@@ -8,6 +8,17 @@ use farlands_sim::{Body, BodyId, Input, Kind, Position, Sim, Surroundings, Unive
 /// More than a walker or a craft takes.
 const LONGEST_BODY: usize = 320;
 
+/// Hashes bytes as they are written, so that they need no buffer.
+struct Fnv(u32);
+
+impl Extend<u8> for Fnv {
+    fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
+        for byte in bytes {
+            self.0 = (self.0 ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+        }
+    }
+}
+
 /// A player's walker, and what they ride.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -53,12 +64,10 @@ impl Own {
 
     /// A hash of every bit (FNV-1a), by which two ends find that they agree.
     pub fn digest(&self) -> u32 {
-        let mut buffer = [0; LONGEST_BODY];
-        self.bodies().fold(0x811c_9dc5, |hash, (_, body)| {
-            let bytes = postcard::to_slice(body, &mut buffer).unwrap_or_default();
-            let mix = |hash: u32, &byte: &u8| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
-            bytes.iter().fold(hash, mix)
-        })
+        let add = |hash, (_, body): &(BodyId, Body)| {
+            postcard::to_extend(body, hash).expect("a body has lengths that postcard can write")
+        };
+        self.bodies().fold(Fnv(0x811c_9dc5), add).0
     }
 
     pub(super) fn write(&self, anchor: Anchor, lattice: Lattice, out: &mut Writer) {
@@ -97,5 +106,29 @@ impl Own {
                 .iter()
                 .all(|(id, body)| body.chassis().is_some() && *id != walker.0);
         is_whole.then_some(Self { walker, craft }).ok_or(Malformed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use farlands_sim::{DVec3, Design, Frame, Motion, Prop, Shape};
+
+    #[test]
+    fn the_digest_sees_the_last_field_of_a_long_body() {
+        let digest = |bounce| {
+            let mut prop = Prop::new(Shape::Convex(vec![DVec3::ONE; LONGEST_BODY]), 1.0);
+            prop.bounce = bounce;
+            let body = Body::new(
+                Design::from(prop),
+                Motion::at(Frame::Space, Position::ORIGIN),
+            );
+            Own {
+                walker: (BodyId(0), body),
+                craft: None,
+            }
+            .digest()
+        };
+        assert_ne!(digest(0.0), digest(0.5));
     }
 }
