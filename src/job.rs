@@ -25,7 +25,7 @@ pub enum Task {
     Compile,
     /// Gives it the map's entities.
     Entities,
-    /// Gives it the vis of the map's geometry.
+    /// Works out its vis again.
     Vis,
     /// Lights it again.
     Light,
@@ -146,7 +146,7 @@ impl<'a> Job<'a> {
 
     /// Does the work, and writes no BSP.
     fn build(&mut self, task: Task) -> Result<Compiled, Failure> {
-        let has_map = task != Task::Light || self.source.exists();
+        let has_map = matches!(task, Task::Compile | Task::Entities) || self.source.exists();
         let map = match &self.generated {
             Some(generated) => Some(generated.map.clone()),
             None => has_map.then(|| load_map(&self.source)).transpose()?,
@@ -171,15 +171,17 @@ impl<'a> Job<'a> {
         for notice in self.generated.iter().flat_map(|source| &source.notices) {
             watcher.add(notice.into());
         }
-        let without_vis = (task == Task::Vis).then(|| self.previous()).transpose()?;
         if task == Task::Light || (task == Task::Compile && !options.no_light) {
             self.read_texture_lights(&mut options, &watcher)?;
         }
         self.guard.recheck()?;
         let watch = |event: Event| watcher.watch(event);
         let result = match (task, &map) {
-            (Task::Compile | Task::Vis, Some(map)) => {
+            (Task::Compile, Some(map)) => {
                 farlands_compile::compile(map, &self.wads(map, &watcher)?, &options, watch)
+            }
+            (Task::Vis, _) => {
+                farlands_compile::revis(self.previous()?, map.as_ref(), &options, watch)
             }
             (Task::Entities, Some(map)) => {
                 farlands_compile::update_entities(self.previous()?, map, &options, watch)
@@ -193,17 +195,14 @@ impl<'a> Job<'a> {
             }
         };
         self.warnings = watcher.finish();
-        let mut compiled = result.map_err(|error| self.failure(error))?;
-        if matches!(task, Task::Compile | Task::Vis) {
+        let compiled = result.map_err(|error| self.failure(error))?;
+        if task == Task::Compile {
             self.update_leak_files();
         }
         self.check_mod(&compiled.bsp);
         if self.flags.strict && !self.warnings.is_empty() {
             let message = "--strict makes every warning an error, so no BSP is written; mend what is listed above";
             return Err(Failure::input(located(&self.source, 0, &message)));
-        }
-        if let Some(old) = without_vis {
-            self.keep_other_lumps(old, &mut compiled);
         }
         Ok(compiled)
     }
@@ -268,28 +267,6 @@ impl<'a> Job<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Moves new vis into the BSP that is there, if that has the same leaves.
-    fn keep_other_lumps(&self, mut old: Bsp, compiled: &mut Compiled) {
-        let new = &compiled.bsp;
-        // A file cuts the boxes of nodes off at 16 bits, and other clip hulls renumber the planes.
-        let tree = |bsp: &Bsp| -> Vec<_> {
-            let nodes = bsp.nodes.iter();
-            nodes
-                .map(|node| (bsp.planes[node.plane as usize], node.children))
-                .collect()
-        };
-        if (tree(&old), old.leaves.len()) != (tree(new), new.leaves.len()) {
-            let message = "this has other geometry than its map, so it is built anew";
-            return console::note(&format!("note: {}", located(&self.output, 0, &message)));
-        }
-        for (old, new) in old.leaves.iter_mut().zip(&new.leaves) {
-            old.visibility = new.visibility;
-        }
-        old.visibility.clone_from(&new.visibility);
-        compiled.usage = old.usage(self.target());
-        compiled.bsp = old;
     }
 
     fn failure(&mut self, error: CompileError) -> Failure {

@@ -245,3 +245,26 @@ fn real_delta_files_are_widened_in_their_digits_alone() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn another_compilers_bsp_gets_vis_without_its_map() {
+    for name in ["dm4", "c0a0", "ndu", "c1a0"] {
+        let (desk, reference) = (
+            Desk::new(),
+            shared(&format!("corpus/maps/reference/{name}.bsp")),
+        );
+        desk.write("a.bsp", std::fs::read(&reference).unwrap());
+        let before = desk.bsp("a.bsp");
+        desk.run("vis a.bsp").ok();
+        let after = desk.bsp("a.bsp");
+        assert!(after.visibility != before.visibility && !after.visibility.is_empty());
+        assert!(after.lighting == before.lighting && after.entities == before.entities);
+        desk.start(
+            shared("tools/bspjudge"),
+            &[&reference, "a.bsp", "--vis"],
+            "",
+        )
+        .ok();
+    }
+}

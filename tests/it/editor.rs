@@ -156,11 +156,13 @@ fn a_step_keeps_the_lumps_of_the_others_and_any_may_be_skipped_or_repeated() {
     desk.run("csg a").ok();
     desk.run("rad a -fast").ok();
     assert!(desk.read("a.bsp") == compiled(&desk, "--no-vis --fast"));
-    // Light needs only the BSP.
+    // Vis and light need only the BSP.
     let unlit = desk.bsp("a.bsp").lighting;
     ["a.map", "a.steps"]
         .into_iter()
         .for_each(|name| fs::remove_file(desk.path(name)).unwrap());
+    desk.run("vis a.bsp").ok();
+    assert!(!desk.bsp("a.bsp").visibility.is_empty() && desk.bsp("a.bsp").lighting == unlit);
     desk.run("rad a.bsp -fast -bounce 0").ok();
     assert_ne!(desk.bsp("a.bsp").lighting, unlit);
 }

@@ -186,7 +186,7 @@ fn a_far_liquid_is_warned_of_and_its_texels_stay_near_0() {
     let liquid: Vec<_> = bsp
         .faces
         .iter()
-        .filter(|face| bsp.texture_of(face).unwrap().is_turbulent())
+        .filter(|face| bsp.texture_of(face).unwrap().kind().is_turbulent)
         .collect();
     assert!(
         !liquid.is_empty()

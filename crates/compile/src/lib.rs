@@ -3,75 +3,38 @@
 //! [`compile`] opens no file and prints nothing. Its result has no limits unless
 //! [`Options::target`] names an engine.
 
-mod assemble;
-mod bits;
-mod box_tree;
+mod base;
 mod budget;
-mod checks;
-mod classes;
-mod clip;
-mod csg;
-mod diagnostic;
-mod draw;
-mod engine;
-mod expand;
-mod face_order;
-mod far;
-mod fill;
-mod findings;
+mod error;
 mod geometry;
-mod hull;
-mod light;
-mod merge;
-mod needs;
 mod options;
+mod outcome;
+mod parameters;
+mod passes;
 mod pipeline;
-mod planes;
-mod portals;
-mod progress;
-mod refit;
 mod scene;
-mod solid;
-mod textures;
-mod tree;
-mod vis;
 
+pub use base::diagnostic::{Diagnostic, Problem};
+pub use base::leak::Leak;
+pub use base::place::{Place, coordinates};
+pub use base::progress::{Event, Stage};
 pub use budget::{Breakdown, Budget, Cure, Overflow, Spender};
-pub use diagnostic::{CompileError, Diagnostic, Place, Problem, coordinates};
-pub use fill::Leak;
-pub use light::{LightOptions, LightQuality, TextureLights};
-pub use needs::{Needs, Outlier};
-pub use options::{ClipType, HullSizes, Options};
-pub use progress::{Event, Stage};
-pub use textures::{ListedWad, WadUse};
-pub use vis::{PortalFormat, VisQuality};
+pub use error::CompileError;
+pub use options::Options;
+pub use outcome::Compiled;
+pub use passes::light::{LightOptions, LightQuality, TextureLights};
+pub use passes::needs::{Needs, Outlier};
+pub use passes::vis::{PortalFormat, VisQuality};
+pub use scene::hull_rules::{ClipType, HullSizes};
+pub use scene::textures::{ListedWad, WadUse};
 
+use base::findings::Findings;
+use base::progress::Report;
 use farlands_goldsrc::bsp::Bsp;
-use farlands_goldsrc::limits::Usage;
 use farlands_goldsrc::map::Map;
-use findings::Findings;
-use progress::Report;
 
 /// Bytes of address space for each worker. A tree is as deep as a convex room has walls.
 const STACK: usize = 256 << 20;
-
-/// A compiled map.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Compiled {
-    /// The level.
-    pub bsp: Bsp,
-    /// Its use of each limit of [`Options::target`]; empty without one.
-    pub usage: Vec<Usage>,
-    /// What spends the limits that are nearly used up, and those that [`Options::budget`] asks for.
-    pub budget: Budget,
-    /// The text of a `.prt`, if [`Options::portal_file`] asks for one.
-    pub portal_file: Option<String>,
-    /// What each WAD gave, in the order of the list; empty if none was read.
-    pub wad_use: Vec<WadUse>,
-    /// How many faces give off light, if the level has been lit.
-    pub emitting_faces: Option<usize>,
-}
 
 /// Compiles a map, taking its textures from the WADs that its `wad` key lists.
 pub fn compile(
@@ -82,6 +45,22 @@ pub fn compile(
 ) -> Result<Compiled, CompileError> {
     on_threads(options, Report(&report), |findings| {
         pipeline::compile(map, wads, options, Report(&report), findings)
+    })
+}
+
+/// Works out a BSP's vis again, and keeps all else.
+///
+/// Its `map` says which nodes are detail, which makes the work quicker and the result that of
+/// [`compile`]. Without one, or with one that it was not built from, each leaf is looked from.
+pub fn revis(
+    bsp: Bsp,
+    map: Option<&Map>,
+    options: &Options,
+    report: impl Fn(Event) + Sync,
+) -> Result<Compiled, CompileError> {
+    check(&bsp)?;
+    on_threads(options, Report(&report), |_| {
+        pipeline::revis(bsp, map, options, Report(&report))
     })
 }
 
@@ -138,5 +117,5 @@ fn on_threads(
     let pool = pool.map_err(|error| CompileError::Threads(error.to_string()))?;
     let mut findings = Findings::new(report);
     let outcome = pool.install(|| work(&mut findings));
-    findings.conclude(outcome)
+    CompileError::after(findings, outcome)
 }

@@ -1,18 +1,25 @@
 //! Every stage in order, with the engine's limits checked as early as they are known.
 
+use crate::base::clusters::Clusters;
+use crate::base::diagnostic::{Diagnostic, Problem};
+use crate::base::far_models;
+use crate::base::findings::Findings;
+use crate::base::place::Place;
+use crate::base::planes::PlaneTable;
+use crate::base::progress::{Progress, Report, Stage};
 use crate::budget::Budget;
-use crate::findings::Findings;
-use crate::geometry::Inputs;
-use crate::progress::{Progress, Report, Stage};
+use crate::error::CompileError;
+use crate::geometry::far;
+use crate::geometry::{Geometry, Inputs};
+use crate::options::Options;
+use crate::outcome::{Compiled, tight, usage_of};
+use crate::passes::{checks, engine, entities, light, needs, vis};
+use crate::scene::keys::Source;
+use crate::scene::textures::{self, ListedWad, Textures};
 use crate::scene::{self, Scene};
-use crate::textures::{self, ListedWad, Textures};
-use crate::{
-    CompileError, Compiled, Diagnostic, Options, Overflow, Place, Problem, checks, engine, far,
-    light, needs, refit, vis,
-};
 use farlands_goldsrc::bsp::Bsp;
-use farlands_goldsrc::limits::{Resource, Usage};
-use farlands_goldsrc::map::Map;
+use farlands_goldsrc::limits::Usage;
+use farlands_goldsrc::map::{Map, MapEntity};
 
 pub fn compile(
     map: &Map,
@@ -21,82 +28,93 @@ pub fn compile(
     report: Report,
     findings: &mut Findings,
 ) -> Result<Compiled, CompileError> {
-    let mut warn = |warning: Diagnostic| report.warn(warning);
     Progress::begin(report, Stage::Brushes, 1);
     let bare_world = scene::bare_world(map);
-    let scene = Scene::read(map, &bare_world, options, findings)?;
+    let (scene, options) = read(map, &bare_world, options, findings)?;
     if options.target.is_some() {
-        checks::precision(&scene)?;
+        scene::checks::precision(&scene)?;
     }
-    let textures = Textures::find(&scene, wads, options, findings)?;
-    checks::hull_choices(&scene, &mut warn);
-    let (vis_quality, has_light) = scene.finishing;
-    let vis_quality = vis_quality.filter(|_| !options.open);
-    let inputs = Inputs::new(scene, options);
-    let wants_clusters = vis_quality.is_some() || options.portal_file.is_some();
+    let textures = Textures::find(&scene, wads, &options.textures(), findings)?;
+    scene::checks::hull_choices(&scene, &mut |warning| report.warn(warning));
+
+    let inputs = Inputs::new(scene, options.geometry());
+    let wants_clusters = options.vis().is_some() || options.portal_file.is_some();
     let geometry = inputs.build(&textures, wads, wants_clusters, report);
     // A leak ends the work, but the textures' faults belong in the same report.
     let used = geometry.as_ref().map(|geometry| &geometry.textures[..]);
     engine::textures(&textures, used.ok(), options.target, findings);
     let mut geometry = geometry?;
-    checks::flat_axes(&inputs.scene, &geometry.sides, &mut warn);
-    engine::liquids(&inputs.scene, &geometry, options, &mut warn);
-    checks::spawns(&inputs.scene, &geometry.bsp, &mut warn);
-    checks::texels(&geometry.bsp, &mut warn);
-    // Vis goes by leaves, and light takes far models for world, so neither is changed by this.
-    match options.target {
-        Some(target) if !options.no_far_models => {
-            far::hand_over(&mut geometry.bsp, &mut geometry.sides, target)
-        }
-        Some(_) if far::has_far_faces(&geometry.bsp) => {
-            warn(Diagnostic::new(Place::default(), Problem::UndrawnFaces))
-        }
-        _ => {}
-    }
-    needs::set_view_distance(
-        &mut geometry.bsp,
-        inputs.scene.models[0].place.clone(),
-        &mut warn,
-    );
-    // There is no use in waiting for vis and light if the geometry alone is over a limit.
-    let mut usage = usage_of(&geometry.bsp, options);
-    let mut emitting_faces = None;
-    let is_doomed = findings.has_errors() || usage.iter().any(Usage::is_fatal);
-    if (vis_quality.is_some() || has_light) && !is_doomed {
-        let bsp = &mut geometry.bsp;
-        match (vis_quality, &geometry.clusters) {
-            (Some(quality), Some(clusters)) => {
-                let rules = (quality, options.max_distance);
-                vis::add_to(bsp, clusters, &inputs.planes, rules, report);
-            }
-            (Some(_), None) => warn(Diagnostic::new(Place::default(), Problem::NoVisForLeak)),
-            (None, _) => {}
-        }
-        if has_light {
+    suit_engine(&mut geometry, &inputs.scene, &options, report);
+
+    // There is no use in waiting for vis and light if the level cannot be written.
+    let (bsp, mut emitting_faces) = (&mut geometry.bsp, None);
+    let mut usage = usage_of(bsp, &options);
+    let has_passes = options.vis().is_some() || !options.no_light;
+    if has_passes && !findings.has_errors() && !usage.iter().any(Usage::is_fatal) {
+        add_vis(
+            bsp,
+            geometry.clusters.as_ref(),
+            &inputs.planes,
+            &options,
+            report,
+        );
+        if !options.no_light {
             let source = Some((map, &inputs.scene.entity_numbers[..]));
             let (pictures, _) = textures::with_pixels(bsp, wads)?;
-            emitting_faces = Some(light::add_to(bsp, &pictures, source, options, report)?);
+            emitting_faces = Some(light::add_to(
+                bsp,
+                &pictures,
+                source,
+                &options.light,
+                options.open,
+                report,
+            )?);
         }
-        usage = usage_of(bsp, options);
+        usage = usage_of(bsp, &options);
     }
+
     let asked = Budget::RESOURCES.into_iter().filter(|_| options.budget);
-    let budget = Budget::new(
-        &inputs,
-        &geometry,
-        asked.chain(tight(&usage)),
-        &usage,
-        report,
-    );
-    let portals = geometry.clusters.as_ref().zip(options.portal_file);
     let compiled = Compiled {
-        portal_file: portals.map(|(clusters, format)| clusters.portal_file(format)),
+        budget: Budget::new(
+            &inputs,
+            &geometry,
+            asked.chain(tight(&usage)),
+            &usage,
+            report,
+        ),
+        portal_file: portal_file(geometry.clusters.as_ref(), &options),
         wad_use: textures.wad_use(wads, &geometry.textures),
         emitting_faces,
         bsp: geometry.bsp,
         usage,
-        budget,
     };
-    within_limits(compiled, options, report)
+    compiled.within_limits(&options, report)
+}
+
+pub fn revis(
+    mut bsp: Bsp,
+    map: Option<&Map>,
+    options: &Options,
+    report: Report,
+) -> Result<Compiled, CompileError> {
+    let options = with_own_parameters(options, &bsp);
+    // The map only says which nodes are detail, and only if it still is the BSP's source.
+    let from_source = map.and_then(|map| {
+        let bare_world = scene::bare_world(map);
+        let inputs = Inputs::new(
+            read_quietly(map, &bare_world, &options)?,
+            options.geometry(),
+        );
+        Some((inputs.clusters_in(&bsp)?, inputs.planes))
+    });
+    let (clusters, planes) = from_source.map_or_else(|| own_clusters(&bsp), Ok)?;
+    vis::clear(&mut bsp);
+    add_vis(&mut bsp, clusters.as_ref(), &planes, &options, report);
+    let compiled = Compiled {
+        portal_file: portal_file(clusters.as_ref(), &options),
+        ..Compiled::of(bsp, &options)
+    };
+    compiled.within_limits(&options, report)
 }
 
 pub fn relight(
@@ -106,23 +124,31 @@ pub fn relight(
     options: &Options,
     report: Report,
 ) -> Result<Compiled, CompileError> {
+    let options = with_own_parameters(options, &bsp);
     // The map only lends its line numbers, and only if it still is the BSP's source.
     let numbers = map.and_then(|map| {
         let bare_world = scene::bare_world(map);
-        let mut unheard = Findings::new(Report(&|_| {}));
-        let scene = Scene::read(map, &bare_world, options, &mut unheard).ok()?;
-        (scene.entities.get(1..) == far::own_entities(&bsp).get(1..))
+        let scene = read_quietly(map, &bare_world, &options)?;
+        (scene.entities.get(1..) == far_models::own_entities(&bsp).get(1..))
             .then_some(scene.entity_numbers)
     });
     light::undo_baking(&mut bsp);
     let (pictures, wad_use) = textures::with_pixels(&bsp, wads)?;
     let source = map.zip(numbers.as_deref());
-    let emitting_faces = Some(light::add_to(&mut bsp, &pictures, source, options, report)?);
-    finished(bsp, options, report).map(|compiled| Compiled {
+    let emitting = light::add_to(
+        &mut bsp,
+        &pictures,
+        source,
+        &options.light,
+        options.open,
+        report,
+    )?;
+    let compiled = Compiled {
         wad_use,
-        emitting_faces,
-        ..compiled
-    })
+        emitting_faces: Some(emitting),
+        ..Compiled::of(bsp, &options)
+    };
+    compiled.within_limits(&options, report)
 }
 
 pub fn update_entities(
@@ -134,59 +160,94 @@ pub fn update_entities(
 ) -> Result<Compiled, CompileError> {
     let mut warn = |warning: Diagnostic| report.warn(warning);
     let bare_world = scene::bare_world(map);
-    let scene = Scene::read(map, &bare_world, options, findings)?;
-    refit::replace_entities(&mut bsp, &scene, &mut warn)?;
+    let (scene, options) = read(map, &bare_world, options, findings)?;
+    entities::replace(&mut bsp, &scene, &mut warn)?;
     needs::set_view_distance(&mut bsp, scene.models[0].place.clone(), &mut warn);
     checks::spawns(&scene, &bsp, &mut warn);
-    finished(bsp, options, report)
+    Compiled::of(bsp, &options).within_limits(&options, report)
 }
 
-fn usage_of(bsp: &Bsp, options: &Options) -> Vec<Usage> {
-    let usage = options.target.map(|target| bsp.usage(target));
-    usage.unwrap_or_default()
+/// A map's scene, and the options with those that the map sets.
+fn read<'m>(
+    map: &'m Map,
+    bare_world: &'m MapEntity,
+    options: &Options,
+    findings: &mut Findings,
+) -> Result<(Scene<'m>, Options), Diagnostic> {
+    let sources = scene::sources(map, bare_world, options.skip_omitted_layers, findings)?;
+    let options = options.with_parameters(&sources, findings);
+    let scene = Scene::read(&sources, options.hull_rules(), options.target, findings)?;
+    Ok((scene, options))
 }
 
-fn tight(usage: &[Usage]) -> impl Iterator<Item = Resource> + '_ {
-    let tight = usage.iter().filter(|usage| usage.is_tight());
-    tight.map(|usage| usage.resource)
+/// For a pass that needs no map, and so does not judge one.
+fn read_quietly<'m>(
+    map: &'m Map,
+    bare_world: &'m MapEntity,
+    options: &Options,
+) -> Option<Scene<'m>> {
+    let scene = read(map, bare_world, options, &mut Findings::unheard());
+    scene.ok().map(|(scene, _)| scene)
 }
 
-/// For a level whose geometry was not built here, so that only its light can be accounted for.
-fn finished(bsp: Bsp, options: &Options, report: Report) -> Result<Compiled, CompileError> {
-    let usage = usage_of(&bsp, options);
-    let has_much_light = tight(&usage).any(|resource| resource == Resource::LightBytes);
-    let compiled = Compiled {
-        budget: if has_much_light {
-            Budget::of_light(&bsp)
-        } else {
-            Budget::default()
-        },
-        portal_file: None,
-        wad_use: Vec::new(),
-        emitting_faces: None,
-        bsp,
-        usage,
-    };
-    within_limits(compiled, options, report)
+/// The options with those that a finished level's own entities set.
+fn with_own_parameters(options: &Options, bsp: &Bsp) -> Options {
+    let entities = bsp
+        .entities
+        .iter()
+        .map(|keys| MapEntity::new(keys.clone(), Vec::new()));
+    let entities: Vec<MapEntity> = entities.collect();
+    options.with_parameters(&Source::all(&entities), &mut Findings::unheard())
 }
 
-fn within_limits(
-    compiled: Compiled,
+/// Warns of what would show only in play, and gives a huge level what its engine needs to draw it.
+fn suit_engine(geometry: &mut Geometry, scene: &Scene, options: &Options, report: Report) {
+    let mut warn = |warning: Diagnostic| report.warn(warning);
+    let far_target = options.target.filter(|_| !options.no_far_models);
+    checks::flat_axes(scene, &geometry.sides, &mut warn);
+    engine::liquids(
+        scene,
+        geometry,
+        options.target,
+        far_target.is_some(),
+        &mut warn,
+    );
+    let Geometry { bsp, sides, .. } = geometry;
+    checks::spawns(scene, bsp, &mut warn);
+    checks::texels(bsp, &mut warn);
+    // Vis goes by leaves, and light takes far models for world, so neither is changed by this.
+    if let Some(target) = far_target {
+        far::hand_over(bsp, sides, target);
+    } else if options.target.is_some() && far::has_far_faces(bsp) {
+        warn(Diagnostic::new(Place::default(), Problem::UndrawnFaces));
+    }
+    needs::set_view_distance(bsp, scene.models[0].place.clone(), &mut warn);
+}
+
+fn own_clusters(bsp: &Bsp) -> Result<(Option<Clusters>, PlaneTable), Diagnostic> {
+    let planes = PlaneTable::of_bsp(bsp);
+    let clusters = Clusters::of_bsp(bsp, &planes).ok_or_else(|| {
+        let fault = "a node or a leaf of its world has two parents";
+        Diagnostic::new(Place::default(), Problem::DamagedBsp(fault.into()))
+    })?;
+    Ok((Some(clusters), planes))
+}
+
+/// A world that leaks has no clusters.
+fn add_vis(
+    bsp: &mut Bsp,
+    clusters: Option<&Clusters>,
+    planes: &PlaneTable,
     options: &Options,
     report: Report,
-) -> Result<Compiled, CompileError> {
-    let Compiled { usage, budget, .. } = &compiled;
-    let exceeded: Vec<Usage> = usage.iter().copied().filter(Usage::is_fatal).collect();
-    if !exceeded.is_empty() {
-        let budget = budget.clone();
-        return Err(CompileError::Limit(Box::new(Overflow { exceeded, budget })));
+) {
+    match (options.vis(), clusters) {
+        (Some(options), Some(clusters)) => vis::add_to(bsp, clusters, planes, options, report),
+        (Some(_), None) => report.warn(Diagnostic::new(Place::default(), Problem::NoVisForLeak)),
+        (None, _) => {}
     }
-    let target = options.target.unwrap_or_default();
-    for problem in usage
-        .iter()
-        .filter_map(|usage| engine::unsafe_use(usage, target))
-    {
-        report.warn(Diagnostic::new(Place::default(), problem));
-    }
-    Ok(compiled)
+}
+
+fn portal_file(clusters: Option<&Clusters>, options: &Options) -> Option<String> {
+    Some(clusters?.portal_file(options.portal_file?))
 }

@@ -19,6 +19,7 @@ pub mod player;
 mod slots;
 mod text;
 mod texture;
+mod texture_kind;
 pub mod trace;
 mod wad;
 
@@ -29,4 +30,5 @@ pub use glam::{DVec3, Vec3};
 pub use hull_surface::{HullPolygon, TooManyPaths};
 pub use text::{plain_text, printable};
 pub use texture::{Pixels, Texture};
+pub use texture_kind::{Bevel, Frame, TextureKind, Tool};
 pub use wad::{Wad, WadQuirk};

@@ -1,7 +1,8 @@
 //! Lightmap sizes and their packing into pages, as the engine works them out at load.
 
-use crate::Texture;
 use crate::bsp::{Bsp, Face, TexInfo};
+use crate::texture::Texture;
+use crate::texture_kind::TextureKind;
 use glam::Vec3;
 use std::collections::HashMap;
 
@@ -50,8 +51,13 @@ impl Bsp {
 
     /// The room that a face takes in a page; `None` for sky, liquids and special faces.
     pub fn page_block(&self, face: &Face) -> Option<[u32; 2]> {
-        let is_unlit = |own: &Texture| own.name.starts_with(b"sky") || own.is_turbulent();
-        let unlit = self.is_special(face) || self.texture_of(face).is_some_and(is_unlit);
+        let is_unlit =
+            |kind: TextureKind| (kind.is_sky() && !kind.is_miscased) || kind.is_turbulent;
+        let unlit = self.is_special(face)
+            || self
+                .texture_of(face)
+                .map(Texture::kind)
+                .is_some_and(is_unlit);
         (!unlit).then(|| self.extents(face).size)
     }
 

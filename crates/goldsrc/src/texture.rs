@@ -3,6 +3,7 @@
 use crate::binary::{Fields, FormatError, name_field, span};
 use crate::palette::{self, Palette};
 use crate::printable;
+use crate::texture_kind::TextureKind;
 
 const HEADER: usize = 40;
 /// Pixels. Far past what any engine loads.
@@ -79,12 +80,9 @@ impl Texture {
         }
     }
 
-    /// Whether the engine ripples its faces, as a liquid's.
-    pub fn is_turbulent(&self) -> bool {
-        let name = self.name.to_ascii_lowercase();
-        [&b"!"[..], b"water", b"laser"]
-            .iter()
-            .any(|prefix| name.starts_with(prefix))
+    /// What its name means.
+    pub fn kind(&self) -> TextureKind {
+        TextureKind::of(&self.name)
     }
 
     /// Reads the texture that starts `data`.

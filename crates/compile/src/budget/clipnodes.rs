@@ -1,12 +1,11 @@
 //! Where the clipnodes go. Each cure's saving is found by building the hulls again with it.
 
 use super::{Breakdown, Cure, Spender, ranked};
-use crate::classes;
-use crate::clip::{ClipHull, Folded};
+use crate::base::progress::{Progress, Report, Stage};
+use crate::geometry::clip::{ClipHull, Folded};
 use crate::geometry::{Geometry, Inputs};
-use crate::hull::Unfilled;
-use crate::progress::{Progress, Report, Stage};
 use crate::scene::{Brush, Owner};
+use farlands_goldsrc::classes;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_goldsrc::limits::Resource;
 use glam::DVec3;
@@ -159,8 +158,7 @@ fn clipnodes_after(change: &Change, inputs: &Inputs, geometry: &Geometry) -> Opt
             return Some(None);
         }
         let built = inputs.clip(model, hull, &stays);
-        (inputs.options.allow_leaks || !matches!(built.unfilled, Some(Unfilled::Leaks(_))))
-            .then_some(Some(built.hull))
+        (inputs.options.allow_leaks || !built.leaks()).then_some(Some(built.hull))
     };
     let changed: Vec<Option<ClipHull>> = (0..geometry.clips.len())
         .into_par_iter()

@@ -3,14 +3,11 @@
 mod clipnodes;
 mod drawing;
 mod light;
-mod scales;
 
-pub(crate) use scales::{Spread, Spreads};
-
+use crate::base::place::{Place, coordinates};
+use crate::base::progress::Report;
 use crate::geometry::{Geometry, Inputs};
-use crate::progress::Report;
 use crate::scene::{Model, Scene};
-use crate::{Place, coordinates};
 use farlands_goldsrc::limits::{Resource, Target, Usage};
 use farlands_goldsrc::{Entity, printable};
 use glam::DVec3;

@@ -3,11 +3,12 @@
 use super::keys::{BrushKeys, Placement};
 use super::material::{self, Finish, Material, Substance};
 use super::shape::{self, Shape};
-use crate::findings::Findings;
-use crate::{Diagnostic, Place, Problem};
-use farlands_goldsrc::Contents;
+use crate::base::diagnostic::{Diagnostic, Problem};
+use crate::base::findings::Findings;
+use crate::base::place::Place;
 use farlands_goldsrc::geometry::{MAX_COORDINATE, Plane};
 use farlands_goldsrc::map::{self, Map};
+use farlands_goldsrc::{Contents, TextureKind};
 use glam::{DVec3, IVec3};
 
 /// The sine of the least angle between a face and the direction along which its texture is thrown.
@@ -27,8 +28,7 @@ pub struct Side<'m> {
     pub finish: Finish,
     /// Not pushed out in the clip hulls.
     pub bevel: bool,
-    /// The engine ripples it.
-    pub is_turbulent: bool,
+    pub is_liquid: bool,
     pub projection: [Projection; 2],
     /// Its own axes spanned no area on it, and have been replaced.
     pub had_flat_axes: bool,
@@ -64,7 +64,12 @@ impl Draft {
         let named: Vec<(&[u8], Material)> = brush
             .sides
             .iter()
-            .map(|side| (&side.texture[..], Material::of(&side.texture)))
+            .map(|side| {
+                (
+                    &side.texture[..],
+                    Material::of(TextureKind::of(&side.texture)),
+                )
+            })
             .collect();
         let materials = named.iter().map(|(_, material)| *material).collect();
         let points: Vec<[DVec3; 3]> = brush.sides.iter().map(|side| side.points).collect();
@@ -159,7 +164,7 @@ impl Draft {
                     finish => finish,
                 },
                 bevel: bevels_all || material.bevel,
-                is_turbulent: side.texture.starts_with(b"!"),
+                is_liquid: material.is_liquid,
                 projection: upright.unwrap_or(side.axes).map(|axis| {
                     let gradient = axis.gradient() / placement.scale;
                     Projection {

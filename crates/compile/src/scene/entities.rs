@@ -2,14 +2,10 @@
 
 use super::Model;
 use super::keys::Source;
-use super::material::starts;
-use crate::findings::Findings;
-use crate::{Diagnostic, Problem};
+use crate::base::diagnostic::{Diagnostic, Problem};
+use crate::base::findings::Findings;
 use farlands_goldsrc::Entity;
-use farlands_goldsrc::limits::{Resource, Target};
-use rustc_hash::{FxHashMap, FxHashSet};
-
-pub const FIRST_SWITCHED_STYLE: i32 = 32;
+use rustc_hash::FxHashMap;
 
 /// An entity that stays in the BSP.
 pub struct Kept<'m> {
@@ -38,29 +34,6 @@ pub fn check_models(kept: &mut [Kept], models: &[Model], findings: &Findings) {
             }
             findings.warn(source.at_key(b"model", Problem::StaleModel { model, owner }));
         }
-    }
-}
-
-/// Refuses a light's own style number if the engine has no such style.
-pub fn check_styles(kept: &mut [Kept], target: Option<Target>, findings: &mut Findings) {
-    let Some(target) = target else { return };
-    let last = FIRST_SWITCHED_STYLE as usize + target.limit(Resource::LightStyles) - 1;
-    for Kept { source, keys } in kept {
-        let style = keys.integer("style");
-        let shines = starts(keys.class(), "light") || keys.brush_model().is_some();
-        if shines && switch_name(keys).is_none() && style.unsigned_abs() as usize > last {
-            findings.error(source.at_key(b"style", Problem::NoSuchStyle { style, last }));
-            // It would count against the switched styles too.
-            keys.remove("style");
-        }
-    }
-}
-
-/// The name that a light is switched by, and takes its style from.
-fn switch_name(entity: &Entity) -> Option<&[u8]> {
-    match entity.get("zhlt_usestyle") {
-        Some(name) if name.eq_ignore_ascii_case(b"null") => None,
-        name => name.or(entity.get("targetname")),
     }
 }
 
@@ -108,115 +81,4 @@ pub fn lend_models<'m>(mut kept: Vec<Kept<'m>>, findings: &mut Findings) -> Vec<
     let mut ordered: Vec<((usize, usize), Kept)> = order.into_iter().zip(kept).collect();
     ordered.sort_by_key(|(place, _)| *place);
     ordered.into_iter().map(|(_, entity)| entity).collect()
-}
-
-/// Gives lights the classes, styles and angles that the game expects.
-pub fn finish_lights(entities: &mut [Entity]) {
-    number_styles(entities);
-    aim_suns(entities);
-    for entity in entities.iter_mut() {
-        let class = entity.class().to_vec();
-        match &class[..] {
-            b"light_shadow" | b"light_bounce" => entity.set("convertfrom", class),
-            // A blank name matches no texture, and still marks the entity as a surface light.
-            b"light_surface" if entity.get("_tex").is_none() => entity.set("_tex", " "),
-            b"light_surface" => {}
-            _ => continue,
-        }
-        entity.set(
-            "classname",
-            entity.get("convertto").unwrap_or(b"light").to_vec(),
-        );
-        entity.remove("convertto");
-    }
-    drop_spare_names(entities);
-}
-
-fn number_styles(entities: &mut [Entity]) {
-    let mut by_name: FxHashMap<Vec<u8>, i32> = FxHashMap::default();
-    let mut numbers = FIRST_SWITCHED_STYLE..;
-    let mut next = || numbers.next().unwrap_or_default();
-    for entity in entities.iter_mut().skip(1) {
-        if !starts(entity.class(), "light") {
-            match entity.integer("style") {
-                0 => continue,
-                sign @ (-1 | -2) => {
-                    entity.set(
-                        "style",
-                        (if sign == -1 { next() } else { -next() }).to_string(),
-                    );
-                    continue;
-                }
-                -3 => entity.set("style", "0"),
-                _ => {}
-            }
-        }
-        if let Some(name) = switch_name(entity) {
-            let style = *by_name.entry(name.to_vec()).or_insert_with(&mut next);
-            entity.set("style", style.to_string());
-        }
-    }
-}
-
-/// The game reads a sun's direction from `angles` alone.
-fn aim_suns(entities: &mut [Entity]) {
-    let targets = entities.iter().rev().filter_map(|e| {
-        Some((
-            e.get("targetname")?.to_vec(),
-            e.vector("origin").unwrap_or_default(),
-        ))
-    });
-    let targets: FxHashMap<Vec<u8>, glam::DVec3> = targets.collect();
-    for sun in entities
-        .iter_mut()
-        .filter(|e| matches!(e.class(), b"light_environment" | b"info_sunlight"))
-    {
-        let mut angles = sun.vector("angles").unwrap_or_default();
-        if let Some(&pitch) = sun.numbers("pitch").first().filter(|&&pitch| pitch != 0.0) {
-            angles.x = pitch;
-        }
-        match sun.numbers("angle").first() {
-            Some(-1.0) => angles.x = 90.0,
-            Some(-2.0) => angles.x = -90.0,
-            Some(&yaw) if yaw != 0.0 => angles.y = yaw,
-            _ => {}
-        }
-        if let Some(&target) = sun.get("target").and_then(|name| targets.get(name)) {
-            let towards = target - sun.vector("origin").unwrap_or_default();
-            let pitch = towards.z.atan2(towards.truncate().length());
-            angles = glam::DVec3::new(
-                pitch.to_degrees(),
-                towards.y.atan2(towards.x).to_degrees(),
-                0.0,
-            );
-        }
-        let [pitch, yaw, roll] = angles.as_vec3().to_array();
-        sun.set("angles", format!("{pitch} {yaw} {roll}"));
-        sun.remove("pitch");
-        sun.remove("angle");
-    }
-    for sun in entities
-        .iter_mut()
-        .filter(|e| e.class() == b"info_sunlight")
-    {
-        sun.set("classname", "light_environment");
-        sun.set("_fake", "1");
-    }
-}
-
-/// One named light can switch a whole style, and the game frees the slots of unnamed ones.
-fn drop_spare_names(entities: &mut [Entity]) {
-    let mut seen: FxHashSet<(Vec<u8>, i32)> = FxHashSet::default();
-    let lights = entities
-        .iter_mut()
-        .rev()
-        .filter(|e| matches!(e.class(), b"light" | b"light_spot" | b"light_environment"));
-    for light in lights {
-        if light
-            .get("targetname")
-            .is_some_and(|name| !seen.insert((name.to_vec(), light.integer("style"))))
-        {
-            light.remove("targetname");
-        }
-    }
 }

@@ -1,12 +1,12 @@
 //! `info_hullshape`: solids that stand in for a hull's box.
 
-use super::Marks;
 use super::brush::Draft;
 use super::keys::Source;
+use super::marks::Marks;
 use super::material::Substance;
 use super::shape::Shape;
-use crate::findings::Findings;
-use crate::{Diagnostic, Problem};
+use crate::base::diagnostic::{Diagnostic, Problem};
+use crate::base::findings::Findings;
 use farlands_goldsrc::printable;
 use std::collections::BTreeMap;
 

@@ -1,8 +1,9 @@
 //! The keys that steer geometry, as types.
 
-use crate::findings::Findings;
-use crate::options::HullRules;
-use crate::{ClipType, Diagnostic, Options, Place, Problem, VisQuality};
+use super::hull_rules::HullRules;
+use crate::base::diagnostic::{Diagnostic, Problem};
+use crate::base::place::Place;
+use farlands_goldsrc::classes;
 use farlands_goldsrc::geometry::MAX_COORDINATE;
 use farlands_goldsrc::map::MapEntity;
 use farlands_goldsrc::printable;
@@ -16,6 +17,13 @@ pub struct Source<'m> {
 }
 
 impl Source<'_> {
+    pub fn all(entities: &[MapEntity]) -> Vec<Source<'_>> {
+        let numbered = entities.iter().enumerate();
+        numbered
+            .map(|(index, entity)| Source { index, entity })
+            .collect()
+    }
+
     pub fn place(&self) -> Place {
         let class = printable(self.entity.keys.class());
         Place {
@@ -75,14 +83,6 @@ impl Source<'_> {
         let allowed =
             "three numbers with spaces between them, and with a decimal point, not a decimal comma";
         Err(self.bad_value("origin", allowed))
-    }
-
-    /// A key that is on or off, if it is there.
-    fn switch(&self, key: &str) -> Option<bool> {
-        self.entity
-            .keys
-            .get(key)
-            .map(|_| self.entity.keys.integer(key) != 0)
     }
 }
 
@@ -158,7 +158,7 @@ impl BrushKeys {
             coplanar_priority: keys.integer("zhlt_coplanarpriority"),
             clip_level: level("zhlt_clipnodedetaillevel"),
             no_clip: keys.integer("zhlt_noclip") != 0
-                || (rules.economy && crate::classes::is_passable(keys)),
+                || (rules.economy && classes::is_passable(keys)),
             sky_clip: rules.sky_clip,
             drops_sky: rules.open,
             invisible: keys
@@ -167,92 +167,4 @@ impl BrushKeys {
             shapes,
         }
     }
-}
-
-/// The caller's options come first, then the last `info_compile_parameters`, then the defaults.
-pub fn hull_rules(options: &Options, sources: &[Source], findings: &mut Findings) -> HullRules {
-    let source = sources
-        .iter()
-        .rfind(|source| source.is("info_compile_parameters"));
-    let switch = |key: &str| source.and_then(|source| source.switch(key));
-    let named_type = |source: &Source| {
-        let value = source.entity.keys.get("cliptype")?;
-        let is_named = |kind: &&ClipType| {
-            value == (**kind as usize).to_string().as_bytes()
-                || value.eq_ignore_ascii_case(kind.name().as_bytes())
-        };
-        let allowed = "0 (smallest), 1 (normalized), 2 (simple), 3 (precise) or 4 (legacy)";
-        Some(
-            ClipType::ALL
-                .iter()
-                .find(is_named)
-                .copied()
-                .ok_or_else(|| source.bad_value("cliptype", allowed)),
-        )
-    };
-    let map_type = source
-        .and_then(named_type)
-        .and_then(|own| findings.keep(own));
-    let built = |i: usize| {
-        !options.no_hull[i]
-            && switch("nocliphull") != Some(true)
-            && switch(&format!("nohull{}", i + 1)) != Some(true)
-    };
-    HullRules {
-        built: [0, 1, 2].map(built),
-        clip_type: options.clip_type.or(map_type).unwrap_or_default(),
-        // Despite its name, this key has always turned the economy on.
-        economy: options
-            .clip_economy
-            .or(switch("noclipeconomy"))
-            .unwrap_or(false),
-        sky_clip: options
-            .sky_clip
-            .or(switch("noskyclip").map(|off| !off))
-            .unwrap_or(true),
-        open: options.open,
-        sizes: options.hull_sizes,
-    }
-}
-
-/// The quality of vis and whether there is light, by the same precedence.
-pub fn finishing(
-    options: &Options,
-    sources: &[Source],
-    warn: &mut impl FnMut(Diagnostic),
-) -> (Option<VisQuality>, bool) {
-    let source = sources
-        .iter()
-        .rfind(|source| source.is("info_compile_parameters"));
-    let number = |key: &str| {
-        source.and_then(|source| source.entity.keys.numbers(key).first().map(|&n| n as usize))
-    };
-    if let Some(source) = source {
-        let is_part_way = |key: &&str| number(key) == Some(2);
-        let is_set = |key: &&str| {
-            source
-                .entity
-                .keys
-                .get(key)
-                .is_some_and(|value| value != b"0")
-        };
-        let ignored = ["hlcsg", "hlbsp"].into_iter().filter(is_part_way);
-        for key in ignored.chain(
-            ["wadconfig", "wadcfgfile", "hullfile"]
-                .into_iter()
-                .filter(is_set),
-        ) {
-            warn(source.at_key(key.as_bytes(), Problem::UnsupportedKey(key)));
-        }
-    }
-    let vis = options.vis_quality.or(match number("hlvis") {
-        Some(0) => None,
-        Some(number) => Some(VisQuality::ALL.get(number - 1).copied().unwrap_or_default()),
-        None => Some(VisQuality::default()),
-    });
-    let has_light = options.light.quality.is_some() || number("hlrad") != Some(0);
-    (
-        vis.filter(|_| !options.no_vis),
-        has_light && !options.no_light,
-    )
 }

@@ -1,7 +1,7 @@
 //! TrenchBroom layers that are marked to be omitted from export.
 
 use super::keys::Source;
-use crate::{Diagnostic, Problem};
+use crate::base::diagnostic::{Diagnostic, Problem};
 use farlands_goldsrc::map::MapEntity;
 use farlands_goldsrc::printable;
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
-//! What texture names mean. No later stage looks at a name.
+//! What a side's texture makes of it and of its brush. No later stage looks at a name.
 
-use crate::Problem;
-use farlands_goldsrc::{Contents, printable};
+use crate::base::diagnostic::Problem;
+use farlands_goldsrc::{Bevel, Contents, TextureKind, Tool, printable};
 
 /// What a brush is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,84 +38,49 @@ pub struct Material {
     pub bevel: bool,
     pub bevels_brush: bool,
     pub no_clip: bool,
+    pub is_liquid: bool,
     /// For a CLIP texture, the hulls that it names; none means all.
     pub clip: Option<[bool; 3]>,
 }
 
-pub fn starts(name: &[u8], prefix: &str) -> bool {
-    name.get(..prefix.len())
-        .is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
-}
-
 impl Material {
-    /// Names match by their start, in any case: `CLIPBOARD` is CLIP.
-    pub fn of(name: &[u8]) -> Self {
-        let is = |prefix: &str| starts(name, prefix);
+    pub fn of(kind: TextureKind) -> Self {
         let filled = |contents: Contents| Some(Substance::Filled(contents));
-        let forced = [
-            ("CONTENTSOLID", Contents::SOLID),
-            ("CONTENTWATER", Contents::WATER),
-            ("CONTENTEMPTY", Contents::EMPTY),
-            ("CONTENTSKY", Contents::SKY),
-        ];
-        let (substance, finish) = match name.first().map(u8::to_ascii_uppercase) {
-            Some(b'N' | b'B') if is("NULL") || is("NOCLIP") || is("BEVEL") => (None, Finish::Null),
-            Some(b'S') if is("SOLIDHINT") => (None, Finish::SolidHint),
-            Some(b'A') if is("AAATRIGGER") => (filled(Contents::SOLID), Finish::Null),
-            Some(b'H') if is("HINT") => (filled(Contents::EMPTY), Finish::Hint),
-            Some(b'S' | b'C') if is("SKIP") || is("CLIP") => {
-                (filled(Contents::EMPTY), Finish::Skip)
-            }
-            Some(b'S') if is("SPLITFACE") => (Some(Substance::SplitFace), Finish::Skip),
-            Some(b'O') if is("ORIGIN") => (Some(Substance::Origin), Finish::Skip),
-            Some(b'B') if is("BOUNDINGBOX") => (Some(Substance::BoundingBox), Finish::Skip),
-            Some(b'S') if is("SKY") => (filled(Contents::SKY), Finish::Drawn),
-            Some(b'E') if is("ENV_SKY") => (filled(Contents::SKY), Finish::Null),
-            Some(b'C') if is("CONTENT") => {
-                let contents = forced
-                    .iter()
-                    .find(|(prefix, _)| is(prefix))
-                    .map_or(Contents::SOLID, |pair| pair.1);
-                (filled(contents), Finish::Null)
-            }
-            _ => (filled(drawn_contents(name)), Finish::Drawn),
+        let (substance, finish) = match kind.tool {
+            None => (filled(kind.contents), Finish::Drawn),
+            Some(Tool::Null | Tool::NoClip | Tool::Bevel(_)) => (None, Finish::Null),
+            Some(Tool::SolidHint) => (None, Finish::SolidHint),
+            Some(Tool::Trigger) => (filled(Contents::SOLID), Finish::Null),
+            Some(Tool::Hint) => (filled(Contents::EMPTY), Finish::Hint),
+            Some(Tool::Skip | Tool::Clip { .. }) => (filled(Contents::EMPTY), Finish::Skip),
+            Some(Tool::SplitFace) => (Some(Substance::SplitFace), Finish::Skip),
+            Some(Tool::Origin) => (Some(Substance::Origin), Finish::Skip),
+            Some(Tool::BoundingBox) => (Some(Substance::BoundingBox), Finish::Skip),
+            Some(Tool::EnvSky) => (filled(Contents::SKY), Finish::Null),
+            Some(Tool::Forces(contents)) => (filled(contents), Finish::Null),
         };
-        let is_tool = finish != Finish::Drawn;
+        let (bevel, clip) = match kind.tool {
+            Some(Tool::Bevel(bevel)) => (Some(bevel), None),
+            Some(Tool::Clip { hulls, bevel }) => (bevel, Some(hulls)),
+            _ => (None, None),
+        };
         Self {
             substance,
-            decides: is_tool && (is("CONTENT") || is("SKIP") || is("CLIP")),
+            decides: matches!(
+                kind.tool,
+                Some(Tool::Forces(_) | Tool::Skip | Tool::Clip { .. })
+            ),
             finish,
-            bevel: is_tool && (is("BEVEL") || is("CLIPBEVEL")),
-            bevels_brush: is_tool && (is("BEVELBRUSH") || is("CLIPBEVELBRUSH")),
-            no_clip: is_tool && (is("NOCLIP") || is("NULLNOCLIP")),
-            clip: (is_tool && is("CLIP")).then(|| ["CLIPHULL1", "CLIPHULL2", "CLIPHULL3"].map(is)),
+            bevel: bevel.is_some(),
+            bevels_brush: bevel == Some(Bevel::Brush),
+            no_clip: kind.tool == Some(Tool::NoClip),
+            is_liquid: kind.is_liquid,
+            clip,
         }
     }
 
     pub fn is_sky(&self) -> bool {
         self.substance == Some(Substance::Filled(Contents::SKY))
-    }
-}
-
-fn drawn_contents(name: &[u8]) -> Contents {
-    // The engine animates `+0!lava` and the like, so the mark may come second.
-    let liquid = |word: &str| starts(name, word) || starts(name.get(1..).unwrap_or_default(), word);
-    if liquid("!LAVA") {
-        Contents::LAVA
-    } else if liquid("!SLIME") {
-        Contents::SLIME
-    } else if name.starts_with(b"!") {
-        let currents = [
-            "!CUR_0", "!CUR_90", "!CUR_180", "!CUR_270", "!CUR_UP", "!CUR_DWN",
-        ];
-        currents
-            .iter()
-            .position(|prefix| starts(name, prefix))
-            .map_or(Contents::WATER, |i| Contents::CURRENTS[i])
-    } else if name.starts_with(b"@") || starts(name, "TRANSLUCENT") {
-        Contents::TRANSLUCENT
-    } else {
-        Contents::SOLID
     }
 }
 

@@ -1,29 +1,36 @@
 //! The first stage: a map becomes typed brushes, grouped into models, and the game's entities.
 
 mod brush;
+pub mod checks;
 pub mod entities;
+pub mod hull_rules;
 mod hull_shapes;
-mod keys;
+pub mod keys;
 mod layers;
+pub mod lights;
+mod marks;
 pub mod material;
 mod pairs;
 mod private;
 pub mod shape;
+pub mod textures;
 
 pub use brush::{Brush, Projection, Side};
 
-use crate::findings::Findings;
-use crate::options::HullRules;
-use crate::{Diagnostic, Options, Place, Problem, VisQuality};
+use crate::base::diagnostic::{Diagnostic, Problem};
+use crate::base::findings::Findings;
+use crate::base::place::Place;
 use brush::Draft;
 use entities::Kept;
-use farlands_goldsrc::Entity;
 use farlands_goldsrc::geometry::Bounds;
+use farlands_goldsrc::limits::Target;
 use farlands_goldsrc::map::{Map, MapEntity};
+use farlands_goldsrc::{Entity, classes};
 use glam::DVec3;
+use hull_rules::HullRules;
 use hull_shapes::HullShapes;
 use keys::{BrushKeys, Placement, Source};
-use material::Substance;
+use marks::{Marks, brush_place};
 use rayon::prelude::*;
 use shape::Shape;
 use std::ops::Range;
@@ -41,8 +48,6 @@ pub struct Scene<'m> {
     pub occupants: Vec<Occupant>,
     pub hull_shapes: Vec<Option<Shape>>,
     pub rules: HullRules,
-    /// The quality of vis, if there is to be any, and whether there is to be light.
-    pub finishing: (Option<VisQuality>, bool),
 }
 
 /// A side of one of the scene's brushes.
@@ -75,76 +80,6 @@ pub struct Occupant {
     pub origin: DVec3,
 }
 
-/// What an entity's keys, or its ORIGIN and BOUNDINGBOX brushes, say about where it is.
-struct Marks {
-    origin: Option<DVec3>,
-    bounds: Option<Bounds>,
-}
-
-impl Marks {
-    fn of(source: Source, drafts: &[Draft], findings: &mut Findings) -> Self {
-        let is_placed = findings.keep(source.origin()).is_some();
-        let corners = findings
-            .keep(source.coordinates("zhlt_minsmaxs"))
-            .unwrap_or_default();
-        let bounds =
-            (corners.len() == 6).then(|| Bounds::of(corners.chunks(3).map(DVec3::from_slice)));
-        let mut marks = Self {
-            origin: source.entity.keys.vector("origin").filter(|_| is_placed),
-            bounds,
-        };
-        for (index, draft) in drafts.iter().enumerate() {
-            let Some(Shape { bounds, .. }) = draft.shape else {
-                continue;
-            };
-            let (kind, what, is_second) = match draft.substance {
-                // Rounding first keeps arithmetic noise from tipping a whole number down.
-                Ok(Substance::Origin) => (
-                    "ORIGIN",
-                    "origin",
-                    marks
-                        .origin
-                        .replace(((bounds.centre() * 1e4).round() / 1e4).trunc())
-                        .is_some(),
-                ),
-                Ok(Substance::BoundingBox) => {
-                    let rounded = Bounds {
-                        min: bounds.min.round(),
-                        max: bounds.max.round(),
-                    };
-                    (
-                        "BOUNDINGBOX",
-                        "bounding box",
-                        marks.bounds.replace(rounded).is_some(),
-                    )
-                }
-                _ => continue,
-            };
-            let fault =
-                |problem: Problem| Diagnostic::new(brush_place(source, index, draft), problem);
-            if source.index == 0 || (source.is_group() && kind != "ORIGIN") {
-                findings.error(fault(Problem::MisplacedBrush {
-                    kind,
-                    place: "in the world",
-                    cure: "tie it to its entity, or delete it",
-                }));
-            } else if is_second {
-                findings.error(fault(Problem::Twice(what)));
-            }
-        }
-        marks
-    }
-}
-
-fn brush_place(source: Source, brush: usize, draft: &Draft) -> Place {
-    Place {
-        line: source.entity.brushes[brush].line,
-        brush: Some(brush as u32),
-        position: draft.position,
-        ..source.place()
-    }
-}
-
 fn words(points: &[DVec3]) -> String {
     points
         .iter()
@@ -160,37 +95,33 @@ pub fn bare_world(map: &Map) -> MapEntity {
     MapEntity::new(keys.unwrap_or_default(), Vec::new())
 }
 
+/// The entities that are to be compiled, the world first.
+pub fn sources<'m>(
+    map: &'m Map,
+    bare_world: &'m MapEntity,
+    skips_omitted_layers: bool,
+    findings: &Findings,
+) -> Result<Vec<Source<'m>>, Diagnostic> {
+    let sources = Source::all(&map.entities);
+    let is_world = |own: &Source| own.entity.keys.class().eq_ignore_ascii_case(b"worldspawn");
+    if !sources.first().is_some_and(is_world) {
+        let place = sources.first().map(Source::place).unwrap_or_default();
+        return Err(Diagnostic::new(place, Problem::NoWorld));
+    }
+    if skips_omitted_layers {
+        return Ok(layers::without_omitted(&sources, bare_world));
+    }
+    layers::warn_of_omitted(&sources, &mut |warning| findings.warn(warning));
+    Ok(sources)
+}
+
 impl<'m> Scene<'m> {
     pub fn read(
-        map: &'m Map,
-        bare_world: &'m MapEntity,
-        options: &Options,
+        sources: &[Source<'m>],
+        rules: HullRules,
+        target: Option<Target>,
         findings: &mut Findings,
     ) -> Result<Self, Diagnostic> {
-        let mut sources: Vec<Source> = map
-            .entities
-            .iter()
-            .enumerate()
-            .map(|(index, entity)| Source { index, entity })
-            .collect();
-        if !sources.first().is_some_and(|world| {
-            world
-                .entity
-                .keys
-                .class()
-                .eq_ignore_ascii_case(b"worldspawn")
-        }) {
-            return Err(Diagnostic::new(
-                sources.first().map(Source::place).unwrap_or_default(),
-                Problem::NoWorld,
-            ));
-        }
-        if options.skip_omitted_layers {
-            sources = layers::without_omitted(&sources, bare_world);
-        } else {
-            layers::warn_of_omitted(&sources, &mut |warning| findings.warn(warning));
-        }
-        let rules = keys::hull_rules(options, &sources, findings);
         let drafted = |source: &Source<'m>| {
             (
                 *source,
@@ -223,7 +154,6 @@ impl<'m> Scene<'m> {
             occupants: Vec::new(),
             hull_shapes: Vec::new(),
             rules,
-            finishing: keys::finishing(options, &sources, &mut |warning| findings.warn(warning)),
         };
         let mut kept = Vec::new();
         for (source, drafts) in drafts {
@@ -235,21 +165,26 @@ impl<'m> Scene<'m> {
             return Err(Diagnostic::new(sources[0].place(), Problem::EmptyWorld));
         }
         scene.hull_shapes = shapes.shapes;
-        entities::check_models(&mut kept, &scene.models, findings);
-        entities::check_styles(&mut kept, options.target, findings);
+        scene.keep(kept, target, findings);
+        Ok(scene)
+    }
+
+    /// Makes the game's entity list.
+    fn keep(&mut self, mut kept: Vec<Kept>, target: Option<Target>, findings: &mut Findings) {
+        entities::check_models(&mut kept, &self.models, findings);
+        lights::check_styles(&mut kept, target, findings);
         let mut kept = entities::lend_models(kept, findings);
         // The game lights models by the last sun it meets.
         kept.sort_by_key(|entity| entity.source.is("info_sunlight"));
         let sources: Vec<Source>;
-        (sources, scene.entities) = kept.into_iter().map(|own| (own.source, own.keys)).unzip();
-        scene.entity_numbers = sources.iter().map(|source| source.index).collect();
-        entities::finish_lights(&mut scene.entities);
-        scene.entities[0].set("classname", "worldspawn");
-        scene.entities[0].set("compiler", concat!("Farlands ", env!("CARGO_PKG_VERSION")));
-        for (source, keys) in sources.into_iter().zip(&mut scene.entities) {
-            pairs::make_fit(source, keys, options.target, findings);
+        (sources, self.entities) = kept.into_iter().map(|own| (own.source, own.keys)).unzip();
+        self.entity_numbers = sources.iter().map(|source| source.index).collect();
+        lights::settle(&mut self.entities);
+        self.entities[0].set("classname", "worldspawn");
+        self.entities[0].set("compiler", concat!("Farlands ", env!("CARGO_PKG_VERSION")));
+        for (source, keys) in sources.into_iter().zip(&mut self.entities) {
+            pairs::make_fit(source, keys, target, findings);
         }
-        Ok(scene)
     }
 
     pub fn side(&self, id: SideId) -> &Side<'m> {
@@ -271,7 +206,7 @@ impl<'m> Scene<'m> {
             .map(|occupant| (&occupant.place, &occupant.keys));
         let mut users: Vec<&Place> = models
             .chain(points)
-            .filter(|(_, keys)| crate::classes::moves_in_hull_2(keys))
+            .filter(|(_, keys)| classes::moves_in_hull_2(keys))
             .map(|(place, _)| place)
             .collect();
         users.sort_by_key(|place| &place.entity);
@@ -300,7 +235,7 @@ impl<'m> Scene<'m> {
         let mut keys = source.entity.keys.clone();
         keys.remove("zhlt_transform");
         // A decompiled map has this mark on entities that are now its own.
-        keys.remove(crate::far::KEY);
+        keys.remove(crate::base::far_models::KEY);
         if let Some(origin) = origin {
             if keys.get("origin").is_none() {
                 keys.set("origin", words(&[origin]));

@@ -2,8 +2,8 @@
 
 use super::keys::Source;
 use super::private;
-use crate::findings::Findings;
-use crate::{Diagnostic, Problem};
+use crate::base::diagnostic::{Diagnostic, Problem};
+use crate::base::findings::Findings;
 use farlands_goldsrc::limits::Target;
 use farlands_goldsrc::map::RepairKind;
 use farlands_goldsrc::{Entity, printable};

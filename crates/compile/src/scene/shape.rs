@@ -1,7 +1,7 @@
 //! A brush's polygons, from its planes. Broken brushes are repaired or refused here.
 
-use crate::Problem;
-use crate::planes::{SAME_NORMAL, snapped};
+use crate::base::diagnostic::Problem;
+use crate::base::planes::{SAME_NORMAL, snapped};
 use farlands_goldsrc::geometry::{Bounds, Cell, MAX_COORDINATE, ON_PLANE, Plane, Winding};
 use glam::DVec3;
 

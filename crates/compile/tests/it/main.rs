@@ -9,6 +9,7 @@ mod files;
 mod hull_controls;
 mod light;
 mod properties;
+mod rooms;
 mod sliding;
 mod support;
 mod textures;

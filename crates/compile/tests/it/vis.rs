@@ -259,3 +259,56 @@ fn the_map_may_choose_the_stages_unless_the_caller_does() {
     });
     assert!(!chosen.bsp().visibility.is_empty());
 }
+
+#[test]
+fn a_finished_bsp_gets_vis_with_its_map_or_without() {
+    let level =
+        crate::properties::random_level(2)
+            .0
+            .with([block([-256, 0, 0], [200, 16, 512], "WALL")]);
+    let mut options = farlands_compile::Options::default();
+    options.no_light = true;
+    let (bare, whole) = (
+        plain(&level).bsp(),
+        with(&level, |own| own.no_vis = false).bsp(),
+    );
+    let read = Bsp::read(&bare.write().unwrap()).unwrap();
+    let again = |bsp: &Bsp, map: Option<&farlands_goldsrc::map::Map>| {
+        farlands_compile::revis(bsp.clone(), map, &options, |_| {}).map(|done| done.bsp)
+    };
+    assert!(again(&read, Some(&level.map())).unwrap().write() == whole.write());
+
+    let alone = again(&read, None).unwrap();
+    assert!(
+        again(&alone, Some(&room().map())).unwrap() == alone,
+        "another map is no help"
+    );
+    let (world, mut random) = (alone.hull(0, 0).unwrap(), fastrand::Rng::with_seed(1));
+    let (mut clear, mut hidden) = (0, 0);
+    for _ in 0..4000 {
+        let [eye, end] = [(); 2].map(|()| random_point(&mut random, 250.0) + DVec3::Z * 256.0);
+        let [from, to] = [eye, end].map(|point| alone.leaf_at(point.as_vec3()));
+        if from > 0 && to > 0 {
+            let is_seen = alone.visible_from(from)[to];
+            let is_clear = world.trace(eye.to_array(), end.to_array()).fraction == 1.0;
+            assert!(is_seen || !is_clear, "{eye} sees {end}");
+            (clear, hidden) = (
+                clear + usize::from(is_clear),
+                hidden + usize::from(!is_seen),
+            );
+        }
+    }
+    assert!(
+        clear > 500 && hidden > 100,
+        "{clear} clear, {hidden} hidden"
+    );
+
+    let mut looped = read;
+    looped.nodes[0].children = [1; 2];
+    assert!(
+        again(&looped, None)
+            .unwrap_err()
+            .to_string()
+            .contains("two parents")
+    );
+}

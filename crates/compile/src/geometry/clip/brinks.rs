@@ -1,0 +1,128 @@
+//! Lips that are not there, but that the engine's trace would stop on.
+//!
+//! A sliding player is 1/32 above a surface. Where the move crosses a plane, the engine tests the
+//! point 1/32 short of it as if it were beyond. If a solid leaf there ends in a sharp edge on that
+//! surface, and its path never tests the surface's plane, that point counts as solid. The cure is
+//! to test the plane as well.
+
+use crate::base::box_tree::BoxTree;
+use crate::base::planes::{PlaneRef, PlaneTable};
+use crate::geometry::csg::Surface;
+use crate::geometry::hull::Boundary;
+use farlands_goldsrc::Contents;
+use farlands_goldsrc::geometry::{Bounds, Cell, ON_PLANE, Plane};
+use farlands_goldsrc::trace::MARGIN;
+use glam::DVec3;
+
+/// Map units from the origin, summed over the axes, past which `f32` eats into the engine's margin.
+const ROUNDING_MATTERS: f64 = 16384.0;
+
+pub struct Brinks<'a> {
+    walls: Vec<&'a Surface>,
+    index: BoxTree,
+    planes: &'a PlaneTable,
+}
+
+impl<'a> Brinks<'a> {
+    pub fn new(boundary: &'a Boundary, planes: &'a PlaneTable) -> Self {
+        let is_wall = |surface: &&Surface| {
+            boundary.csg.solids[surface.solid as usize].filling() == Some(Contents::SOLID)
+                && surface.winding.girth() > ON_PLANE
+        };
+        let walls: Vec<&Surface> = boundary.surfaces.iter().filter(is_wall).collect();
+        let index = BoxTree::new(
+            walls
+                .iter()
+                .map(|wall| wall.winding.bounds().grown(ON_PLANE)),
+        );
+        Self {
+            walls,
+            index,
+            planes,
+        }
+    }
+
+    /// The surfaces whose planes a solid leaf must also test. `path` has the outward planes of
+    /// every node above it.
+    pub fn guards(&self, cell: &Cell, path: &[PlaneRef]) -> Vec<&'a Surface> {
+        let mut guards: Vec<&Surface> = Vec::new();
+        for edge in cell
+            .edges()
+            .filter(|edge| edge.faces.iter().all(|&tag| tag < Cell::BOX_TAGS))
+        {
+            let sides = edge.faces.map(|tag| self.planes.get(PlaneRef(tag)));
+            let is_sharp = sides[0].normal.dot(sides[1].normal) <= -1e-3;
+            let is_far = edge.ends[0].abs().element_sum() > ROUNDING_MATTERS;
+            if !(is_sharp || is_far) || edge.ends[0].distance(edge.ends[1]) < ON_PLANE {
+                continue;
+            }
+            self.index.touching(&Bounds::of(edge.ends), |wall| {
+                let wall = self.walls[wall as usize];
+                let floor = self.planes.get(wall.plane);
+                let holds_edge = |plane: &Plane| {
+                    edge.ends
+                        .iter()
+                        .all(|&end| plane.distance(end).abs() <= ON_PLANE)
+                };
+                let stands_in = |&other: &PlaneRef| {
+                    let other = self.planes.get(other);
+                    other.normal.dot(floor.normal) > 0.9999 && holds_edge(&other)
+                };
+                // A blunt edge reaches the player only with the help of rounding.
+                let clearance = MARGIN * if is_sharp { 0.9 } else { 1.01 }
+                    - if is_far {
+                        rounding(&floor, edge.ends[0])
+                    } else {
+                        0.0
+                    };
+                if holds_edge(&floor)
+                    && [[0, 1], [1, 0]].iter().any(|&[a, b]| {
+                        jut(edge.ends, [&sides[a], &sides[b]], &floor) > clearance
+                            && wall.winding.range(&sides[a]).1 > ON_PLANE
+                    })
+                    && cell.range(&floor).1 <= ON_PLANE
+                    && runs_along(edge.ends, wall, floor.normal)
+                    && !path
+                        .iter()
+                        .chain(guards.iter().map(|guard| &guard.plane))
+                        .any(stands_in)
+                {
+                    guards.push(wall);
+                }
+            });
+        }
+        guards
+    }
+}
+
+/// How far towards a floor the engine's `f32` may move a point that slides on it.
+fn rounding(floor: &Plane, point: DVec3) -> f64 {
+    let step = floor.normal.abs().dot(point.abs()) * f64::from(f32::EPSILON);
+    if floor.axis().is_some() {
+        0.0
+    } else {
+        step / 2.0
+    }
+}
+
+/// How far an edge would rise above a floor if the face that is entered were 1/32 further out.
+fn jut(ends: [DVec3; 2], [entered, other]: [&Plane; 2], floor: &Plane) -> f64 {
+    let along_other = entered.normal.reject_from_normalized(other.normal);
+    let rise = MARGIN * floor.normal.dot(along_other) / along_other.length_squared();
+    floor.range(ends).1 + rise
+}
+
+/// Whether a stretch of an edge lies on a surface or its rim.
+fn runs_along([from, to]: [DVec3; 2], surface: &Surface, normal: DVec3) -> bool {
+    let (mut enter, mut leave) = (0.0_f64, 1.0_f64);
+    for (a, b) in surface.winding.edges() {
+        let rim = Plane::through(a, normal.cross(b - a).normalize_or_zero());
+        match [from, to].map(|end| rim.distance(end) - ON_PLANE) {
+            [start, end] if start > 0.0 && end > 0.0 => return false,
+            [start, end] if start > 0.0 => enter = enter.max(start / (start - end)),
+            [start, end] if end > 0.0 => leave = leave.min(start / (start - end)),
+            _ => {}
+        }
+    }
+    (leave - enter) * from.distance(to) > 4.0 * ON_PLANE
+}

@@ -1,0 +1,150 @@
+//! Spreads the probes' light over the samples. A sample's share depends only on where it is and
+//! on what it sees, so there is no seam between faces and no light through a wall.
+
+use super::patches::Patch;
+use crate::passes::light::Scenery;
+use crate::passes::light::layers::{Glow, Layers};
+use crate::passes::light::polygon::Aabb;
+use crate::passes::light::rays::{Bvh, GROUPS, Tracer, Wide, masked};
+use crate::passes::light::samples::Tile;
+use glam::{Vec3A, Vec4};
+use rayon::prelude::*;
+
+/// Patches from a probe to where its say ends.
+const RADIUS: f32 = 1.4;
+/// The cosine between normals under which a probe has no say.
+const SIDEWAYS: f32 = 0.6;
+/// Map units between parallel surfaces from which they share no probes.
+const LEDGE: f32 = 4.0;
+/// The say that a hidden probe keeps, for samples that see none.
+const HIDDEN_SAY: f32 = 1e-5;
+/// A style's light under this could not change a byte.
+const INVISIBLE: f32 = 0.02;
+
+struct Probe {
+    position: Vec3A,
+    normal: Vec3A,
+    radius: f32,
+    /// Its patch's share of a whole one.
+    weight: f32,
+    light: Layers<Vec3A>,
+}
+
+pub struct Probes {
+    list: Vec<Probe>,
+    tree: Bvh,
+}
+
+impl Probes {
+    pub(super) fn new(patches: &[Patch], light: Vec<Layers<Vec3A>>) -> Self {
+        let probe = |(patch, mut light): (&Patch, Layers<Vec3A>)| {
+            light
+                .0
+                .retain(|(style, light)| *style == 0 || light.max_element() > INVISIBLE);
+            // A small patch speaks for a small area, so that fine detail keeps its own shade.
+            let length = patch.length.clamp(0.5 * patch.size, patch.size);
+            patch.probe.map(|spot| Probe {
+                position: spot.position,
+                normal: spot.normal,
+                radius: RADIUS * length,
+                weight: (patch.area / (length * length)).max(0.02),
+                light,
+            })
+        };
+        let list: Vec<Probe> = patches.iter().zip(light).filter_map(probe).collect();
+        let bounds = |probe: &Probe| {
+            // It has a say only near its own plane, or on a curve.
+            let reach = (1.0 - probe.normal * probe.normal)
+                .max(Vec3A::splat(0.1))
+                .powf(0.5)
+                * probe.radius;
+            Aabb {
+                min: probe.position - reach,
+                max: probe.position + reach,
+            }
+        };
+        Self {
+            tree: Bvh::new(list.iter().map(bounds)),
+            list,
+        }
+    }
+
+    pub fn add_to(&self, scenery: &Scenery, tiles: &[Tile], light: &mut [Layers<Glow>]) {
+        let memory = || (scenery.obstacles.tracer(), Vec::new());
+        let tiles = tiles.par_iter().zip(light).with_min_len(64);
+        tiles.for_each_init(memory, |(tracer, says), (tile, layers)| {
+            let normal = scenery.mesh.surfaces[tile.surface].normal;
+            self.weigh(tile, normal, tracer, says);
+            let mut totals = [Vec4::splat(1e-20); GROUPS];
+            for (_, say) in says.iter() {
+                totals
+                    .iter_mut()
+                    .zip(say)
+                    .for_each(|(total, say)| *total += say);
+            }
+            let totals = totals.map(Vec4::recip);
+            for (probe, say) in says.iter() {
+                for &(style, light) in &probe.light.0 {
+                    let sums = layers.of(style).0.iter_mut().take(tile.normals.len());
+                    for ((sum, say), total) in sums.zip(say).zip(&totals) {
+                        sum.add_scaled(&Wide::splat(light), say * total);
+                    }
+                }
+            }
+        });
+    }
+
+    /// Replaces `says` with the probes near a tile, and the say of each at every sample.
+    fn weigh<'a>(
+        &'a self,
+        tile: &Tile,
+        normal: Vec3A,
+        tracer: &mut Tracer,
+        says: &mut Vec<(&'a Probe, [Vec4; GROUPS])>,
+    ) {
+        says.clear();
+        self.tree
+            .touching(&tile.packet.bounds(), &mut tracer.stack, |index| {
+                let probe = &self.list[index];
+                if probe.normal.dot(normal) > if tile.is_flat { SIDEWAYS } else { 0.0 } {
+                    says.extend(probe.say(tile).map(|say| (probe, say)));
+                }
+                true
+            });
+        for (probe, say) in says.iter_mut() {
+            let hidden = tracer.walled_off(&tile.packet, normal, probe.position);
+            if hidden != 0 {
+                for (group, say) in say.iter_mut().enumerate() {
+                    *say = masked(*say, !hidden, group) + *say * HIDDEN_SAY;
+                }
+            }
+        }
+    }
+}
+
+impl Probe {
+    #[inline]
+    fn say(&self, tile: &Tile) -> Option<[Vec4; GROUPS]> {
+        let (position, own_normal) = (
+            Wide::splat(self.position - tile.packet.centre),
+            Wide::splat(self.normal),
+        );
+        let (mut says, mut most) = ([Vec4::ZERO; GROUPS], Vec4::ZERO);
+        for ((say, offset), normal) in says.iter_mut().zip(&tile.packet.offsets).zip(&tile.normals)
+        {
+            let way = position - *offset;
+            let (distance_squared, cosine) = (way.dot(&way), normal.dot(&own_normal));
+            let near =
+                (1.0 - distance_squared * (1.0 / (self.radius * self.radius))).max(Vec4::ZERO);
+            let alike = (cosine - SIDEWAYS).max(Vec4::ZERO);
+            // On an even curve the two heights cancel; on any other they may differ a little.
+            let ledge = (way.dot(normal) + way.dot(&own_normal)) * 0.5;
+            let allowed = LEDGE * LEDGE + 0.5 * distance_squared * (1.0 - cosine).max(Vec4::ZERO);
+            let level = (1.0 - ledge * ledge / allowed).max(Vec4::ZERO);
+            let root = near * alike * level;
+            *say = root * root * near * self.weight;
+            most = most.max(*say);
+        }
+        (most.max_element() > 0.0).then_some(says)
+    }
+}

@@ -1,0 +1,254 @@
+//! A tree of boxes with four children to a node, so that one vector instruction tests them all.
+
+use crate::passes::light::polygon::Aabb;
+use glam::{Vec3A, Vec4};
+
+const ITEM: u32 = 1 << 31;
+const BINS: usize = 12;
+/// From this depth on, items are halved by count. That bounds the depth, and so the stack.
+const BALANCED_FROM: usize = 24;
+const STACK: usize = 128;
+
+#[repr(align(64))]
+struct Node {
+    /// The low x, y and z of each child, then the high ones.
+    bounds: [Vec4; 6],
+    children: [u32; 4],
+}
+
+pub struct Bvh(Vec<Node>);
+
+/// Working memory for a search.
+pub struct Stack([(u32, f32); STACK]);
+
+impl Default for Stack {
+    fn default() -> Self {
+        Self([(0, 0.0); STACK])
+    }
+}
+
+type Item = (Aabb, u32);
+
+fn bounds_of(items: &[Item]) -> Aabb {
+    items.iter().fold(Aabb::EMPTY, |all, item| all.join(item.0))
+}
+
+/// Reorders items into two runs by the surface area heuristic, and returns the first's length.
+fn divide(items: &mut [Item], depth: usize) -> usize {
+    let centres = Aabb::of(items.iter().map(|item| item.0.centre()));
+    let scale = (BINS as f32 - 0.01) / centres.size().max(Vec3A::splat(1e-3));
+    let bin = |item: &Item| {
+        ((item.0.centre() - centres.min) * scale)
+            .to_array()
+            .map(|n| (n as usize).min(BINS - 1))
+    };
+    let mut best = (f32::MAX, None);
+    if items.len() > 2 && depth < BALANCED_FROM {
+        let mut bins = [[(Aabb::EMPTY, 0.0); BINS]; 3];
+        for item in items.iter() {
+            for (bins, bin) in bins.iter_mut().zip(bin(item)) {
+                bins[bin] = (bins[bin].0.join(item.0), bins[bin].1 + 1.0);
+            }
+        }
+        let join = |a: (Aabb, f32), b: (Aabb, f32)| (a.0.join(b.0), a.1 + b.1);
+        for (axis, bins) in bins.iter().enumerate() {
+            let (mut low, mut highs) = (bins[0], *bins);
+            (1..BINS - 1)
+                .rev()
+                .for_each(|i| highs[i] = join(bins[i], highs[i + 1]));
+            for (cut, high) in highs.iter().enumerate().skip(1) {
+                let cost = low.0.half_area() * low.1 + high.0.half_area() * high.1;
+                if low.1 > 0.0 && high.1 > 0.0 && cost < best.0 {
+                    best = (cost, Some((axis, cut)));
+                }
+                low = join(low, bins[cut]);
+            }
+        }
+    }
+    let Some((axis, cut)) = best.1 else {
+        return items.len() / 2;
+    };
+    let mut count = 0;
+    for index in 0..items.len() {
+        if bin(&items[index])[axis] < cut {
+            items.swap(index, count);
+            count += 1;
+        }
+    }
+    count
+}
+
+impl Bvh {
+    /// Items are known by their place in this sequence.
+    pub fn new(boxes: impl Iterator<Item = Aabb>) -> Self {
+        let mut tree = Self(Vec::new());
+        tree.add(&mut boxes.zip(0..).collect::<Vec<Item>>(), 0);
+        tree
+    }
+
+    fn add(&mut self, items: &mut [Item], depth: usize) -> u32 {
+        let mut runs = vec![(bounds_of(items), items)];
+        runs.retain(|run| !run.1.is_empty());
+        while runs.len() < 4 {
+            let open = (0..runs.len()).filter(|&run| runs[run].1.len() > 1);
+            let Some(widest) = open.max_by_key(|&run| runs[run].0.half_area().to_bits()) else {
+                break;
+            };
+            let (_, items) = runs.swap_remove(widest);
+            let count = divide(items, depth);
+            let (low, high) = items.split_at_mut(count);
+            runs.extend([low, high].map(|run| (bounds_of(run), run)));
+        }
+        let corner = |lane: usize, side: usize| {
+            let bounds = runs.get(lane).map_or(Aabb::EMPTY, |run| run.0);
+            [bounds.min, bounds.max][side / 3][side % 3]
+        };
+        let index = self.0.len();
+        self.0.push(Node {
+            bounds: std::array::from_fn(|side| {
+                Vec4::from([0, 1, 2, 3].map(|lane| corner(lane, side)))
+            }),
+            children: [0; 4],
+        });
+        for (lane, (_, run)) in runs.into_iter().enumerate() {
+            self.0[index].children[lane] = match run {
+                [(_, item)] => ITEM | *item,
+                _ => self.add(run, depth + 1),
+            };
+        }
+        index as u32
+    }
+
+    /// Visits the items along a ray, roughly from near to far. `visit` returns how far the ray
+    /// now goes, in lengths of `direction`.
+    #[inline]
+    pub fn along(
+        &self,
+        origin: Vec3A,
+        direction: Vec3A,
+        mut reach: f32,
+        stack: &mut Stack,
+        mut visit: impl FnMut(usize, f32) -> f32,
+    ) {
+        let inverse = (direction + 1e-18).recip();
+        let nears = [0, 1, 2].map(|axis| if inverse[axis] < 0.0 { axis + 3 } else { axis });
+        let fars = nears.map(|side| (side + 3) % 6);
+        let [origin, inverse] = [origin, inverse].map(|vector| vector.to_array().map(Vec4::splat));
+        let (stack, mut top, mut link) = (&mut stack.0, 0, 0);
+        loop {
+            if link & ITEM != 0 {
+                reach = visit((link ^ ITEM) as usize, reach);
+            } else {
+                let node = &self.0[link as usize];
+                let at = |sides: &[usize; 3], axis: usize| {
+                    (node.bounds[sides[axis]] - origin[axis]) * inverse[axis]
+                };
+                let enters = at(&nears, 0)
+                    .max(at(&nears, 1))
+                    .max(at(&nears, 2).max(Vec4::ZERO));
+                let leaves = at(&fars, 0)
+                    .min(at(&fars, 1))
+                    .min(at(&fars, 2).min(Vec4::splat(reach)));
+                let mut met = enters.cmple(leaves).bitmask();
+                if met != 0 {
+                    let enters = enters.to_array();
+                    let child = |met: u32| {
+                        let lane = met.trailing_zeros() as usize % 4;
+                        (node.children[lane], enters[lane])
+                    };
+                    let mut nearest = child(met);
+                    met &= met - 1;
+                    while met != 0 {
+                        let other = child(met);
+                        met &= met - 1;
+                        let is_nearer = other.1 < nearest.1;
+                        stack[top % STACK] =
+                            std::hint::select_unpredictable(is_nearer, nearest, other);
+                        nearest = std::hint::select_unpredictable(is_nearer, other, nearest);
+                        top += 1;
+                    }
+                    link = nearest.0;
+                    continue;
+                }
+            }
+            loop {
+                let Some(below) = top.checked_sub(1) else {
+                    return;
+                };
+                top = below;
+                if stack[top % STACK].1 <= reach {
+                    link = stack[top % STACK].0;
+                    break;
+                }
+            }
+        }
+    }
+
+    /// Visits the items that a line from one box to the other may meet, while `visit` returns true.
+    #[inline]
+    pub fn between(
+        &self,
+        from: &Aabb,
+        to: &Aabb,
+        stack: &mut Stack,
+        visit: impl FnMut(usize) -> bool,
+    ) {
+        // As one box turns into the other, each of its sides passes each side of a child once.
+        let side = |side: usize| {
+            let [start, end] =
+                [from, to].map(|bounds| [bounds.max, bounds.min][side / 3][side % 3]);
+            let pace = end - start + 1e-12;
+            let opens = (pace > 0.0) == (side < 3);
+            let bias = |is_bound: bool, unbound: f32| if is_bound { 0.0 } else { unbound };
+            [start, pace.recip(), bias(opens, -3e38), bias(!opens, 3e38)].map(Vec4::splat)
+        };
+        let sides: [[Vec4; 4]; 6] = std::array::from_fn(side);
+        let met = |node: &Node| {
+            let (mut first, mut last) = (Vec4::ZERO, Vec4::ONE);
+            for (bound, [start, inverse, no_first, no_last]) in node.bounds.iter().zip(&sides) {
+                let passes = (bound - start) * inverse;
+                first = first.max(passes + no_first);
+                last = last.min(passes + no_last);
+            }
+            first.cmple(last).bitmask()
+        };
+        self.search(met, stack, visit);
+    }
+
+    /// Visits the items whose boxes touch a box, while `visit` returns true.
+    #[inline]
+    pub fn touching(&self, region: &Aabb, stack: &mut Stack, visit: impl FnMut(usize) -> bool) {
+        let [low, high] = [region.min, region.max].map(|corner| corner.to_array().map(Vec4::splat));
+        let met = |node: &Node| {
+            let axis = |i: usize| node.bounds[i].cmple(high[i]) & node.bounds[i + 3].cmpge(low[i]);
+            (axis(0) & axis(1) & axis(2)).bitmask()
+        };
+        self.search(met, stack, visit);
+    }
+
+    #[inline]
+    fn search(
+        &self,
+        met: impl Fn(&Node) -> u32,
+        stack: &mut Stack,
+        mut visit: impl FnMut(usize) -> bool,
+    ) {
+        let (stack, mut top, mut link) = (&mut stack.0, 0, 0);
+        loop {
+            if link & ITEM == 0 {
+                let node = &self.0[link as usize];
+                let met = met(node);
+                for (lane, &child) in node.children.iter().enumerate() {
+                    stack[top % STACK].0 = child;
+                    top += (met >> lane & 1) as usize;
+                }
+            } else if !visit((link ^ ITEM) as usize) {
+                return;
+            }
+            let Some(below) = top.checked_sub(1) else {
+                return;
+            };
+            (top, link) = (below, stack[below % STACK].0);
+        }
+    }
+}

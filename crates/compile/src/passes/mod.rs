@@ -1,0 +1,8 @@
+//! What changes or judges a finished [`Bsp`](farlands_goldsrc::bsp::Bsp), whoever built it.
+
+pub mod checks;
+pub mod engine;
+pub mod entities;
+pub mod light;
+pub mod needs;
+pub mod vis;
