@@ -114,7 +114,12 @@ fn cities() {
     let pattern = columns.iter().copied().flatten().cycle().take(CMP_PATTERN);
     let pattern: Vec<u8> = pattern.copied().collect();
     seed("cmp", [[header, &pattern, rest].concat()]);
+    // One lid, the palette, one remap table and its index; nothing writes a `.GRY`.
+    let sizes = [325_u32, 0, 4096, 0, 0, 768, 256, 4, 0, 0, 0, 0, 0];
+    let mut gry = sizes.map(u32::to_le_bytes).concat();
+    gry.resize(gry.len() + 4 * 4096 + 768 + 256 + 4, 0);
     let styles = [
+        gry,
         Style::default().write().unwrap(),
         file("../examples/harbour/style009.g24"),
     ];

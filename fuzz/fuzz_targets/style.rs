@@ -16,6 +16,9 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         }
     }
     if let Some(written) = accepted(style.write()) {
-        assert!(Style::read(&written).unwrap() == style);
+        let again = Style::read(&written).unwrap();
+        assert!(again.shelves == style.shelves && again.animations == style.animations);
+        // Reading a `.G24` drops the palettes after the last that a tile uses.
+        assert!(style.palettes.starts_with(&again.palettes));
     }
 });
