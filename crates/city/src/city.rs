@@ -113,7 +113,7 @@ impl Zone {
 
     /// Its name without spaces round it. Bytes that are not UTF-8 are taken as Latin-1.
     pub fn title(&self) -> String {
-        crate::decoded(self.name.trim_ascii())
+        farlands_goldsrc::decode_text(self.name.trim_ascii()).into()
     }
 }
 

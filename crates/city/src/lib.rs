@@ -35,11 +35,3 @@ pub use plan::Plan;
 pub use region::{Frame, Region};
 pub use style::{Animation, MissingTile, Palette, Picture, Shelf, Style, Tile};
 pub use volume::Volume;
-
-/// The game's own files are Latin-1, and today's editors save UTF-8.
-fn decoded(bytes: &[u8]) -> String {
-    match str::from_utf8(bytes) {
-        Ok(text) => text.into(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
-    }
-}

@@ -1,6 +1,6 @@
 //! The surface of a hull, recovered from its tree.
 
-use crate::Contents;
+use crate::contents::Contents;
 use crate::geometry::{Bounds, Cell, EXACT, Split, Winding};
 use crate::trace::Hull;
 

@@ -28,7 +28,7 @@ pub use contents::Contents;
 pub use entity::Entity;
 pub use glam::{DVec3, Vec3};
 pub use hull_surface::{HullPolygon, TooManyPaths};
-pub use text::{plain_text, printable};
+pub use text::{decode_text, plain_text, printable, text_encoding};
 pub use texture::{Pixels, Texture};
 pub use texture_kind::{Bevel, Frame, TextureKind, Tool};
 pub use wad::{Wad, WadQuirk};

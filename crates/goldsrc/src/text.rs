@@ -5,7 +5,7 @@ use std::borrow::Cow;
 
 /// A file's encoding, and the bytes of its byte order marks. `UTF_8` stands for any encoding that
 /// keeps ASCII as it is.
-fn text_encoding(file: &[u8]) -> (&'static Encoding, usize) {
+pub fn text_encoding(file: &[u8]) -> (&'static Encoding, usize) {
     match (Encoding::for_bom(file), file) {
         // Some editors add a mark of their own in front of one that is already there.
         (Some((encoding, mark)), _) if encoding == UTF_8 => {
@@ -30,6 +30,12 @@ pub fn plain_text(file: &[u8]) -> Cow<'_, [u8]> {
     let units = &file[start..file.len() & !1];
     let (text, _) = encoding.decode_without_bom_handling(units);
     Cow::Owned(text.into_owned().into_bytes())
+}
+
+/// Bytes as text: UTF-8 if they are that, or else the Latin-1 of old games and editors. A whole
+/// file goes through [`plain_text`] first.
+pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| encoding_rs::mem::decode_latin1(bytes), Cow::Borrowed)
 }
 
 /// A file's bytes for a message: at most 200 of them, with control characters escaped.
@@ -73,5 +79,11 @@ mod tests {
     fn other_encodings_keep_their_bytes() {
         let file = b"caf\xE9 \x83\x5C";
         assert_eq!(plain_text(file), &file[..]);
+    }
+
+    #[test]
+    fn latin_1_reads_as_utf_8_does() {
+        assert_eq!(decode_text(b"caf\xE9"), "caf\u{e9}");
+        assert_eq!(decode_text(b"caf\xC3\xA9"), "caf\u{e9}");
     }
 }

@@ -1,6 +1,6 @@
 //! What a texture's name means, to compilers and to engines.
 
-use crate::Contents;
+use crate::contents::Contents;
 
 /// All that a texture's name says. Names match by their start, in any case: `CLIPBOARD` is CLIP.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,8 +2,8 @@
 //!
 //! In `f32` it rounds as the engine does; in `f64` it is the same algorithm with more digits.
 
-use crate::Contents;
 use crate::bsp::{Bsp, Plane};
+use crate::contents::Contents;
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// Map units. The engine cuts a trace this far short of every plane that it crosses.

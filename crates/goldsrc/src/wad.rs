@@ -1,7 +1,8 @@
 //! WAD3 texture archives.
 
 use crate::binary::{Fields, FormatError, name_field, span};
-use crate::{Texture, printable};
+use crate::text::printable;
+use crate::texture::Texture;
 use std::collections::BTreeMap;
 
 const HEADER: usize = 12;

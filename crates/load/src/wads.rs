@@ -48,7 +48,7 @@ pub fn find_wads(
         let Some(name) = name.filter(|name| !name.is_empty()) else {
             continue;
         };
-        let written = decoded(entry).replace('\\', "/");
+        let written = farlands_goldsrc::decode_text(entry).replace('\\', "/");
         let is_bare = !name.to_ascii_lowercase().ends_with(b".wad");
         let mut candidates = search.best(&(written.clone() + if is_bare { ".wad" } else { "" }));
         let mut name = name.to_vec();
@@ -169,10 +169,4 @@ fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
 fn open(path: &Path) -> Result<Wad, LoadError> {
     Wad::read(file::read(path, Wad::MAX_BYTES)?)
         .map_err(|error| LoadError::new(path, Cause::Damaged(error)))
-}
-
-/// Old editors write Latin-1.
-fn decoded(bytes: &[u8]) -> String {
-    String::from_utf8(bytes.to_vec())
-        .unwrap_or_else(|_| bytes.iter().copied().map(char::from).collect())
 }

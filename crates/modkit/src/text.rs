@@ -1,5 +1,6 @@
 //! Text that is searched as ASCII and edited in its own encoding.
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::ops::Range;
 
 /// Replaces a part of [`Text::plain`].
@@ -7,52 +8,41 @@ pub type Edit = (Range<usize>, String);
 /// Replaces a part of a file.
 pub type Splice = (Range<usize>, Vec<u8>);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Unit {
-    Byte,
-    Little16,
-    Big16,
-}
-
 #[derive(Clone, Debug)]
 pub struct Text {
     pub file: Vec<u8>,
     /// A byte for each unit of the file; empty if that is the file itself.
     narrowed: Vec<u8>,
-    unit: Unit,
+    encoding: &'static Encoding,
     /// Where the text starts in [`Text::plain`], after any byte order mark.
     pub start: usize,
 }
 
 impl Text {
     pub fn new(file: Vec<u8>) -> Self {
-        let marks = file.chunks(3).take_while(|bytes| *bytes == b"\xEF\xBB\xBF");
-        let (unit, start) = match file[..] {
-            [0xFF, 0xFE, ..] => (Unit::Little16, 1),
-            [0xFE, 0xFF, ..] => (Unit::Big16, 1),
-            [1..=127, 0, 1..=127, 0, ..] => (Unit::Little16, 0),
-            [0, 1..=127, 0, 1..=127, ..] => (Unit::Big16, 0),
-            _ => (Unit::Byte, 3 * marks.count()),
-        };
-        let narrow = |pair: &[u8]| match (unit, pair) {
-            (Unit::Little16, &[low, 0]) | (Unit::Big16, &[0, low]) => low,
+        let (encoding, mark) = farlands_goldsrc::text_encoding(&file);
+        // A decoder would lose the places of the units, which an edit needs.
+        let narrow = |pair: &[u8]| match *pair {
+            [low, 0] if encoding == UTF_16LE => low,
+            [0, low] if encoding == UTF_16BE => low,
             _ => 0xFF,
         };
-        let narrowed = match unit {
-            Unit::Byte => Vec::new(),
-            _ => file.chunks_exact(2).map(narrow).collect(),
+        let (narrowed, start) = if encoding == UTF_8 {
+            (Vec::new(), mark)
+        } else {
+            (file.chunks_exact(2).map(narrow).collect(), mark / 2)
         };
         Self {
             file,
             narrowed,
-            unit,
+            encoding,
             start,
         }
     }
 
     /// A byte for each of the file's units. Those that are ASCII there are the same here.
     pub fn plain(&self) -> &[u8] {
-        if self.unit == Unit::Byte {
+        if self.encoding == UTF_8 {
             &self.file
         } else {
             &self.narrowed
@@ -61,7 +51,7 @@ impl Text {
 
     /// Whether it has neither a byte order mark nor 16-bit units.
     pub fn is_bare(&self) -> bool {
-        self.unit == Unit::Byte && self.start == 0
+        self.encoding == UTF_8 && self.start == 0
     }
 
     /// The end of its first line.
@@ -80,10 +70,13 @@ impl Text {
         edits.sort_by_key(|(span, _)| (span.start, span.end));
         let encode = |(span, text): Edit| {
             let (wide, units) = (2 * span.start..2 * span.end, text.encode_utf16());
-            match self.unit {
-                Unit::Byte => (span, text.into_bytes()),
-                Unit::Little16 => (wide, units.flat_map(u16::to_le_bytes).collect()),
-                Unit::Big16 => (wide, units.flat_map(u16::to_be_bytes).collect()),
+            // encoding_rs writes no UTF-16.
+            if self.encoding == UTF_16LE {
+                (wide, units.flat_map(u16::to_le_bytes).collect())
+            } else if self.encoding == UTF_16BE {
+                (wide, units.flat_map(u16::to_be_bytes).collect())
+            } else {
+                (span, text.into_bytes())
             }
         };
         edits.into_iter().map(encode).collect()

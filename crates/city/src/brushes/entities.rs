@@ -1,8 +1,12 @@
 //! The player, the sun, cars and objects.
 
 use super::shape::SKY_HEIGHT;
+use crate::block::{Kind, Slope};
+use crate::city::Object;
+use crate::coords::{Angle, Cube, LEVELS, Offset, Point};
+use crate::mission::{MissionObject, Role, Section};
+use crate::region::Frame;
 use crate::volume::{Fill, Volume};
-use crate::{Angle, Cube, Frame, Kind, MissionObject, Object, Offset, Point, Role, Section, Slope};
 use farlands_goldsrc::{DVec3, Entity, player};
 use std::collections::HashSet;
 
@@ -75,7 +79,7 @@ impl Placer<'_> {
             .or_else(|| Some((self.street()?, None)))
             .unwrap_or_else(|| {
                 let middle = self.frame.region().middle().map(|n| f64::from(n) + 0.5);
-                (self.frame.place(middle, crate::LEVELS as f64), None)
+                (self.frame.place(middle, LEVELS as f64), None)
             });
         // On the steepest slope the box's edge meets the ground that much higher.
         let lift = player::ORIGIN_HEIGHT + player::HALF_WIDTH + 1.0;

@@ -13,7 +13,7 @@ pub struct Line {
 }
 
 pub fn lines(file: &[u8]) -> Result<Vec<Line>, MissionNote> {
-    let text = crate::decoded(&plain_text(file)).replace("\r\n", "\n");
+    let text = farlands_goldsrc::decode_text(&plain_text(file)).replace("\r\n", "\n");
     let (mut lines, mut comment) = (Vec::new(), None);
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let mut code = String::new();

@@ -5,7 +5,10 @@ mod validate;
 mod visibility;
 mod write;
 
-use crate::{Contents, Entity, Texture, geometry};
+use crate::contents::Contents;
+use crate::entity::Entity;
+use crate::geometry;
+use crate::texture::Texture;
 use glam::Vec3;
 use std::ops::Range;
 

@@ -1,7 +1,9 @@
 use super::{Bsp, ClipNode, Face, HEADER, LUMPS, Leaf, Model, Node, Plane, TexInfo, VERSION};
 use crate::binary::{Fields, FormatError, span};
+use crate::contents::Contents;
+use crate::entity::Entity;
 use crate::map::{MapError, lexer::Lexer};
-use crate::{Contents, Entity, Texture};
+use crate::texture::Texture;
 use std::ops::Range;
 
 impl Bsp {

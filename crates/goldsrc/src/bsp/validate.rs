@@ -1,5 +1,5 @@
 use super::Bsp;
-use crate::FormatError;
+use crate::binary::FormatError;
 use std::ops::Range;
 
 impl Bsp {

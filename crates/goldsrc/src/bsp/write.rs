@@ -1,5 +1,6 @@
 use super::{Bsp, HEADER, VERSION};
-use crate::{FormatError, Texture};
+use crate::binary::FormatError;
+use crate::texture::Texture;
 use glam::Vec3;
 use std::ops::Range;
 

@@ -11,7 +11,7 @@ pub use error::{MapError, SyntaxProblem};
 pub use keys::{KeyRepair, RepairKind};
 pub use texture_axes::TextureAxis;
 
-use crate::Entity;
+use crate::entity::Entity;
 use glam::DVec3;
 
 /// A level's source. The first entity is the world.

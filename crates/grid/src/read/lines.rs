@@ -12,11 +12,7 @@ pub fn decoded(file: &[u8]) -> Result<String, Problem> {
             most: MAX_BYTES,
         });
     }
-    let bytes = plain_text(file);
-    let mut text = match str::from_utf8(&bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => bytes.iter().copied().map(char::from).collect(),
-    };
+    let mut text = farlands_goldsrc::decode_text(&plain_text(file)).into_owned();
     // DOS ended a text with a mark of its own.
     text.truncate(text.trim_end_matches(['\x1A', '\0']).len());
     if text.contains('\r') {

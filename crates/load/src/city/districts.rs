@@ -4,6 +4,7 @@ use super::LoadedCity;
 use crate::source::Source;
 use farlands_city::{Frame, Region};
 use farlands_compile::Options;
+use farlands_goldsrc::TextureKind;
 use farlands_goldsrc::limits::{Resource, Target};
 
 /// Map units across the stock game's world.
@@ -14,7 +15,7 @@ pub fn is_far_too_large(source: &Source, target: Target) -> bool {
     // A drawn side makes about one face; half as many again leaves no doubt.
     let world = source.map.entities.iter().take(1);
     let sides = world.flat_map(|it| &it.brushes).flat_map(|it| &it.sides);
-    let is_drawn = |name: &[u8]| !name.first().is_some_and(u8::is_ascii_uppercase);
+    let is_drawn = |name: &[u8]| TextureKind::of(name).tool.is_none();
     let drawn = sides.filter(|side| is_drawn(&side.texture)).count();
     drawn / 3 * 2 > target.limit(Resource::WorldFaces)
 }

@@ -15,12 +15,10 @@ pub struct Fault {
 pub type Parsed<T> = Result<T, Fault>;
 type Value<'a> = Spanned<DeValue<'a>>;
 
-/// A file's text with plain line ends. What is not UTF-8 is taken for Latin-1.
+/// A file's text with plain line ends.
 pub fn decoded(file: &[u8]) -> String {
-    let bytes = plain_text(file);
-    let text = String::from_utf8(bytes.to_vec())
-        .unwrap_or_else(|_| bytes.iter().copied().map(char::from).collect());
-    text.trim_end_matches(['\0', '\x1a'])
+    farlands_goldsrc::decode_text(&plain_text(file))
+        .trim_end_matches(['\0', '\x1a'])
         .replace("\r\n", "\n")
         .replace('\r', "\n")
         .replace('\u{a0}', " ")

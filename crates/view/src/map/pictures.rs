@@ -2,8 +2,8 @@
 
 use crate::gpu::Gpu;
 use crate::pipelines::Layouts;
-use farlands_goldsrc::Texture;
 use farlands_goldsrc::bsp::Bsp;
+use farlands_goldsrc::{Frame, Texture, TextureKind};
 use std::collections::BTreeMap;
 
 /// Pixels along the placeholder.
@@ -33,16 +33,11 @@ pub struct Pictures {
 }
 
 fn finish(name: &[u8]) -> Finish {
-    let name = name.to_ascii_lowercase();
-    match name.first() {
-        Some(b'{') => Finish::Masked,
-        Some(b'!' | b'*') => Finish::Liquid,
-        _ if name.starts_with(b"water") => Finish::Liquid,
-        _ if name.starts_with(b"sky") => Finish::Sky,
-        // Mods mark their own kinds of trigger with these.
-        _ if name == b"aaatrigger" || name == b"trigger" || name.starts_with(b"aaa_") => {
-            Finish::Unseen
-        }
+    match TextureKind::of(name) {
+        kind if kind.is_masked => Finish::Masked,
+        kind if kind.is_turbulent || kind.is_quake_liquid => Finish::Liquid,
+        kind if kind.is_sky() => Finish::Sky,
+        kind if kind.is_trigger => Finish::Unseen,
         _ => Finish::Plain,
     }
 }
@@ -55,7 +50,8 @@ fn colours(texture: &Texture, longest: u32) -> Option<Vec<[u8; 4]>> {
     let pixels = texture.pixels.as_ref().filter(|pixels| {
         fits && pixels.mips[0].len() == (texture.width * texture.height) as usize
     })?;
-    let is_hole = |index: u8| index == 255 && finish(&texture.name) == Finish::Masked;
+    let is_masked = texture.kind().is_masked;
+    let is_hole = |index: u8| index == 255 && is_masked;
     let colour = |index: u8| {
         pixels
             .palette
@@ -143,13 +139,15 @@ impl Pictures {
         // `+0NAME` to `+9NAME` are the frames of one picture.
         let mut sequences: BTreeMap<_, Vec<(u8, usize)>> = BTreeMap::new();
         for (index, texture) in textures().enumerate() {
-            if let Some([b'+', frame @ b'0'..=b'9', name @ ..]) =
-                texture.map(|texture| &texture.name[..])
+            if let Some(texture) = texture
+                && let Some(frame) = texture.kind().frame.filter(|frame| !frame.is_random)
+                && let Some(label) = frame.label.filter(u8::is_ascii_digit)
             {
+                let name = texture.name[Frame::PREFIX..].to_ascii_lowercase();
                 sequences
-                    .entry((name.to_ascii_lowercase(), all[index].array))
+                    .entry((name, all[index].array))
                     .or_default()
-                    .push((*frame, index));
+                    .push((label, index));
             }
         }
         for mut members in sequences.into_values() {
