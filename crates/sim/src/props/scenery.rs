@@ -107,10 +107,11 @@ impl Tile {
 
     /// Whether [`tiles_near`] could find it from a frame.
     pub fn exists(self, around: &Surroundings, frame: Frame) -> bool {
+        let is_on_ground = matches!(frame, Frame::Ground(_));
         let level = |site: u16| {
             let level = around.universe().levels().get(usize::from(site));
             level.filter(|level| {
-                frame == Frame::Site(site) || frame == level.parent && level.is_open
+                frame == Frame::Site(site) || is_on_ground && frame == level.parent && level.is_open
             })
         };
         match self {

@@ -1,7 +1,7 @@
-//! Why a solver's caches are not taken.
+//! The two ways in which a check of the caches can fail.
 
 /// Why a solver's caches are not taken.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Fault {
     /// No run could have made them. This names the part that is wrong.
     Damaged(&'static str),

@@ -66,11 +66,92 @@ impl<'a> Cache<'a> {
         let sets = Sets::checked(world)?;
         *spare_slots = (spare_slots.checked_sub(sets.excess_slots())).ok_or(Fault::Unusable)?;
         owners::check(&sets, island, around)?;
-        narrow_phase::check(&sets, world)?;
-        broad_phase::check(&sets, world)?;
-        islands::check(&sets, world)?;
+        check_caches(&sets, world)?;
         let (solver, rest) = postcard::take_from_bytes(self.bytes)?;
         ensure(rest.is_empty(), "length")?;
         Ok(Solver(solver))
+    }
+}
+
+fn check_caches(sets: &Sets, world: &World) -> Result<(), Fault> {
+    narrow_phase::check(sets, world)?;
+    broad_phase::check(sets, world)?;
+    islands::check(sets, world)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::layout::Workspace;
+    use super::*;
+    use crate::id::BodyId;
+    use crate::props::parts;
+    use crate::shape::{Prop, Shape};
+    use glam::DVec3;
+
+    /// Three props in a row, of which the last has two parts.
+    fn touching() -> Vec<u8> {
+        let Solver(mut world) = Solver::default();
+        let mut prop = Prop::new(Shape::Box(DVec3::splat(0.5)), 1.0);
+        for index in 0..3_u8 {
+            if index == 2 {
+                prop.parts.push(Shape::Ball(0.2).into());
+            }
+            let (body, collider) = parts::of_prop(BodyId(index.into()), &prop);
+            world.insert(body.translation(DVec3::X * f64::from(index)), collider);
+        }
+        world.step();
+        postcard::to_stdvec(&world).unwrap()
+    }
+
+    fn flip_timestamps(world: &mut World) {
+        for edge in &mut world.narrow_phase.edges {
+            if let Some(Workspace::OneComposite(stamp, _)) = edge.workspace.as_deref_mut() {
+                *stamp = !*stamp;
+            }
+        }
+    }
+
+    /// Most of these would hang rapier or take it out of bounds, and random bytes seldom make them.
+    #[test]
+    fn a_broken_invariant_is_named() {
+        type Forgery = fn(&mut World);
+        let cases: [(Forgery, Option<&str>); 9] = [
+            (|_| {}, None),
+            (|world| world.bodies.free_list_head = Some(0), Some("slots")),
+            (
+                |world| world.narrow_phase.edges[0].next[0] = 0,
+                Some("graph"),
+            ),
+            (
+                |world| world.narrow_phase.edges[0].manifolds[0].points.clear(),
+                Some("manifolds"),
+            ),
+            (flip_timestamps, Some("manifolds")),
+            (
+                |world| world.narrow_phase.edges[0].manifolds[0].solver_body_ids[0] = 99,
+                Some("buckets"),
+            ),
+            (
+                |world| world.narrow_phase.solver_graph_epoch += 1,
+                Some("epochs"),
+            ),
+            (
+                |world| world.broad_phase.tree.free_wide_nodes.push(0),
+                Some("tree"),
+            ),
+            (
+                |world| world.islands.contact_link_locs.clear(),
+                Some("links"),
+            ),
+        ];
+        let bytes = touching();
+        for (index, (forge, expected)) in cases.into_iter().enumerate() {
+            let mut world = Cache::take(&bytes).unwrap().0.world;
+            forge(&mut world);
+            let fault = Sets::checked(&world)
+                .and_then(|sets| check_caches(&sets, &world))
+                .err();
+            assert_eq!(fault, expected.map(Fault::Damaged), "case {index}");
+        }
     }
 }

@@ -51,11 +51,19 @@ pub fn check(sets: &Sets, world: &World) -> Result<(), Fault> {
     }
     colours(sets, phase)?;
     buckets(phase)?;
-    // Otherwise the next step fills the buckets anew.
-    if phase.solver_graph_valid && phase.solver_graph_epoch == world.islands.active_set_epoch {
-        selection(sets, world)?;
+    if !phase.solver_graph_valid {
+        return Ok(());
     }
-    Ok(())
+    // The buckets are filled anew if the islands have changed since. Buckets from the future would
+    // pass for fresh once the islands caught up.
+    match world
+        .islands
+        .active_set_epoch
+        .wrapping_sub(phase.solver_graph_epoch)
+    {
+        0 => selection(sets, world),
+        changes => ensure(changes < 1 << 31, "epochs"),
+    }
 }
 
 /// Nodes and colliders point at each other.
@@ -140,7 +148,8 @@ fn pair(sets: &Sets, edge: &Edge, hint: u16) -> Result<(), Fault> {
     )
 }
 
-/// Shapes of many parts keep a manifold for each part that is near.
+/// Shapes of many parts keep a manifold for each part that is near. A part with the next step's
+/// timestamp would outlive its manifold.
 fn workspace_fits(edge: &Edge, colliders: [&Collider; 2]) -> bool {
     let count = edge.manifolds.len();
     let composites = colliders
@@ -160,12 +169,12 @@ fn workspace_fits(edge: &Edge, colliders: [&Collider; 2]) -> bool {
                     .iter()
                     .all(|&triangle| (triangle as usize) < triangles)
         }
-        (Some(Workspace::OneComposite(_, parts)), 1, None) => {
-            parts.iter().all(|part| (part.1 as usize) < count)
-        }
-        (Some(Workspace::TwoComposites(_, parts)), 2, _) => {
-            parts.iter().all(|part| (part.1 as usize) < count)
-        }
+        (Some(Workspace::OneComposite(stamp, parts)), 1, None) => parts
+            .iter()
+            .all(|part| (part.1 as usize) < count && part.2 == *stamp),
+        (Some(Workspace::TwoComposites(stamp, parts)), 2, _) => parts
+            .iter()
+            .all(|part| (part.1 as usize) < count && part.2 == *stamp),
         _ => false,
     };
     fits && (count > 1 || edge.solver_clusters.is_empty())
