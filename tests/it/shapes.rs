@@ -87,7 +87,12 @@ fn faces_beside_a_tiny_edge_are_not_merged_into_a_concave_one() {
         let points: Vec<DVec2> = outline.iter().map(|&point| point.into()).collect();
         prism(&points, [32.0, 48.0], "TOP")
     };
-    for [x, y] in [[0.004, 63.996], [0.008, 64.0], [0.002, 64.002], [-0.002, 64.002]] {
+    for [x, y] in [
+        [0.004, 63.996],
+        [0.008, 64.0],
+        [0.002, 64.002],
+        [-0.002, 64.002],
+    ] {
         for drop in [16.0, 32.0] {
             let bsp = built(&lit_room().with([
                 block([0, 0, 32], [64, 128, 48], "TOP"),
@@ -96,7 +101,10 @@ fn faces_beside_a_tiny_edge_are_not_merged_into_a_concave_one() {
             ]));
             for polygon in bsp.faces.iter().map(|face| bsp.winding(face)) {
                 let normal = polygon.area_vector().normalize();
-                for (from, to) in polygon.edges().filter(|(from, to)| from.distance(*to) > 8.0) {
+                for (from, to) in polygon
+                    .edges()
+                    .filter(|(from, to)| from.distance(*to) > 8.0)
+                {
                     let outwards = normal.cross(to - from).normalize();
                     let is_inside = |corner: &DVec3| outwards.dot(corner - from) < 1.0;
                     assert!(polygon.0.iter().all(is_inside), "{x} {y}: {polygon:?}");

@@ -2,7 +2,7 @@
 
 use crate::base::planes::PlaneTable;
 use crate::base::portals::{self, Portal};
-use crate::base::tree::{Link, Node, Tree};
+use crate::base::tree::{Link, Node, Tree, Walk};
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::geometry::{Bounds, Cell, MAX_COORDINATE, ON_PLANE};
@@ -23,6 +23,8 @@ pub struct Clusters {
     pub cells: Vec<Option<Cluster>>,
     /// Between cells of equal contents, since liquids are drawn opaque.
     pub portals: Vec<Portal>,
+    /// Whoever sees the first cell must see the second, which lists one of its walls.
+    pub listed_elsewhere: Vec<[usize; 2]>,
 }
 
 impl Clusters {
@@ -36,13 +38,50 @@ impl Clusters {
         let reach = DVec3::splat(MAX_COORDINATE);
         let bounds = Bounds::of(corners.map(|corner| corner.as_dvec3().clamp(-reach, reach)));
         let leaves = numbers.iter().map(|&leaf| leaf..leaf + 1).collect();
-        Some(Self::new(
-            tree,
-            leaves,
-            Cell::new(bounds.grown(SURROUND)),
-            |_| Contents::SOLID,
-            planes,
-        ))
+        let space = Cell::new(bounds.grown(SURROUND));
+        let mut clusters = Self::new(tree, leaves, space, |_| Contents::SOLID, planes);
+        clusters.listed_elsewhere = clusters.walls_listed_elsewhere(bsp, planes);
+        Some(clusters)
+    }
+
+    /// A compiler whose leaves shared their vis need not list a face in each leaf that it bounds.
+    fn walls_listed_elsewhere(&self, bsp: &Bsp, planes: &PlaneTable) -> Vec<[usize; 2]> {
+        let listed = |cell: usize| {
+            self.cells[cell].as_ref().map(|cell| {
+                let marks = &bsp.leaves[cell.leaves.start].marksurfaces;
+                &bsp.marksurfaces[marks.start as usize..marks.end as usize]
+            })
+        };
+        let mut listers = vec![None; bsp.faces.len()];
+        for cell in 0..self.cells.len() {
+            for &face in listed(cell).unwrap_or_default() {
+                listers[face as usize] = Some(cell);
+            }
+        }
+        let mut pairs = Vec::new();
+        for ((face, lister), number) in bsp.faces.iter().zip(listers).zip(0..) {
+            let Some(lister) = lister else { continue };
+            let normal = planes.at(face.plane).normal;
+            let walk = Walk {
+                planes,
+                towards: if face.reversed { -normal } else { normal },
+                tolerance: ON_PLANE,
+            };
+            // Stored corners are only near their plane.
+            let mut lifted = bsp.winding(face);
+            for corner in &mut lifted.0 {
+                *corner += walk.towards * 2.0 * ON_PLANE;
+            }
+            let mut note = |cell: usize, _| {
+                if listed(cell).is_some_and(|faces| !faces.contains(&number)) {
+                    pairs.push([cell, lister]);
+                }
+            };
+            self.tree.pieces(self.tree.root, lifted, &walk, &mut note);
+        }
+        pairs.sort_unstable();
+        pairs.dedup();
+        pairs
     }
 
     /// Of a tree that has just been built in `space`. `structure` tells what a solid cell would
@@ -101,6 +140,7 @@ impl Clusters {
             tree,
             cells,
             portals,
+            listed_elsewhere: Vec::new(),
         }
     }
 }

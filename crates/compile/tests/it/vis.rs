@@ -312,3 +312,25 @@ fn a_finished_bsp_gets_vis_with_its_map_or_without() {
             .contains("two parents")
     );
 }
+
+#[test]
+fn a_wall_that_only_another_leaf_lists_is_still_drawn() {
+    let mut bsp = plain(&maze()).bsp();
+    let [west, east] = [WEST, EAST].map(|eye| bsp.leaf_at(Vec3::from(eye)));
+    let again = |bsp: &Bsp| {
+        let done = farlands_compile::revis(bsp.clone(), None, &Options::default(), |_| {});
+        done.unwrap().bsp
+    };
+    assert!(!sees(&again(&bsp), WEST, EAST));
+
+    let wall = bsp.marksurfaces[bsp.leaves[west].marksurfaces.start as usize];
+    let old = std::mem::take(&mut bsp.marksurfaces);
+    for (number, leaf) in bsp.leaves.iter_mut().enumerate() {
+        let start = bsp.marksurfaces.len() as u32;
+        let own = leaf.marksurfaces.clone().map(|mark| old[mark as usize]);
+        bsp.marksurfaces.extend(own.filter(|&face| face != wall));
+        bsp.marksurfaces.extend((number == east).then_some(wall));
+        leaf.marksurfaces = start..bsp.marksurfaces.len() as u32;
+    }
+    assert!(sees(&again(&bsp), WEST, EAST));
+}

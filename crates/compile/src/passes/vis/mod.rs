@@ -103,6 +103,12 @@ pub fn add_to(
     };
     let mut seen: Vec<FixedBitSet> = (0..cells.len()).into_par_iter().map(mutual).collect();
     overrides::apply(&bsp.entities, clusters, &network, planes, &mut seen);
+    seen.par_iter_mut().for_each(|seen| {
+        let pairs = clusters.listed_elsewhere.iter();
+        let wanted = pairs.filter(|[bounded, _]| seen.contains(*bounded));
+        let listers: Vec<usize> = wanted.map(|&[_, lister]| lister).collect();
+        seen.extend(listers);
+    });
     store(bsp, cells, &seen);
 }
 
