@@ -233,7 +233,7 @@ impl LoadedCity {
         self.missions.as_ref().map(|(_, section)| section)
     }
 
-    /// Where the chosen columns lie in their map; `scale` is as in [`SourceOptions`].
+    /// Where the chosen columns lie in their map; `scale` is as in [`SourceOptions`](crate::SourceOptions).
     pub fn frame(&self, scale: Option<f64>) -> Result<Frame, LoadError> {
         let scale = scale.unwrap_or(Frame::PLAYER_SCALE);
         let frame = Frame::new(self.region, scale).ok_or(CityFault::Scale(scale));

@@ -19,7 +19,8 @@ pub struct ListedWad {
     pub path: Option<PathBuf>,
     /// `None` if the file was not found.
     pub wad: Option<Wad>,
-    /// Whether its textures go into the BSP even without [`Options::embed_textures`].
+    /// Whether its textures go into the BSP even without
+    /// [`embed_textures`](crate::Options::embed_textures).
     pub embedded: bool,
 }
 
