@@ -54,11 +54,11 @@ fn the_broken_maps_are_answered_for_what_is_wrong_with_them() {
     let run = compile(
         &desk,
         &shared("corpus/maps/bad/skycastle.map"),
-        &format!("{GEOMETRY} --allow-leaks --target svencoop"),
+        &format!("{GEOMETRY} --allow-leaks --target svencoop --all-warnings"),
     );
     run.fails(
         0,
-        &["skycastle.map:22057: entity 81 (func_illusionary), brush 29: the brush has no volume"],
+        &["skycastle.map:22057: entity 81 (func_illusionary), brush 29 at (-492 956 0): the brush has no volume"],
     );
 }
 
