@@ -52,6 +52,8 @@ pub struct Options {
     pub vis_quality: Option<VisQuality>,
     /// Map units. Hide whatever is further away than this.
     pub max_distance: Option<f64>,
+    /// Map units. Cut the world's open leaves down to this size, whether or not that hides more.
+    pub max_leaf_size: Option<u32>,
     /// Also make a portal file.
     pub portal_file: Option<PortalFormat>,
     /// Leave out light, so that the map is fullbright.
@@ -98,15 +100,20 @@ impl Options {
         GeometryOptions {
             allow_leaks: self.allow_leaks,
             optimize: self.optimize,
+            max_leaf_size: self.max_leaf_size,
             target: self.target,
         }
     }
 
     /// `None` if there is to be no vis.
     pub(crate) fn vis(&self) -> Option<VisOptions> {
+        let quality = self.vis_quality.unwrap_or_default();
         (!self.no_vis && !self.open).then(|| VisOptions {
-            quality: self.vis_quality.unwrap_or_default(),
+            quality,
             max_distance: self.max_distance,
+            cuts_leaves: quality != VisQuality::Fast,
+            // Sven Co-op takes all that a file can hold.
+            target: self.target.unwrap_or(Target::SvenCoop),
         })
     }
 }

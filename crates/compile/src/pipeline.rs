@@ -13,6 +13,7 @@ use crate::geometry::far;
 use crate::geometry::{Geometry, Inputs};
 use crate::options::Options;
 use crate::outcome::{Compiled, tight, usage_of};
+use crate::passes::vis::VisOptions;
 use crate::passes::{checks, engine, entities, light, needs, vis};
 use crate::scene::keys::Source;
 use crate::scene::textures::{self, ListedWad, Textures};
@@ -55,7 +56,7 @@ pub fn compile(
             bsp,
             geometry.clusters.as_ref(),
             &inputs.planes,
-            &options,
+            options.vis(),
             report,
         );
         if !options.no_light {
@@ -98,18 +99,29 @@ pub fn revis(
     report: Report,
 ) -> Result<Compiled, CompileError> {
     let options = with_own_parameters(options, &bsp);
-    // The map only says which nodes are detail, and only if it still is the BSP's source.
+    // The map only says which nodes are detail and which are cuts, if it still is the BSP's source.
     let from_source = map.and_then(|map| {
         let bare_world = scene::bare_world(map);
         let inputs = Inputs::new(
             read_quietly(map, &bare_world, &options)?,
             options.geometry(),
         );
-        Some((inputs.clusters_in(&bsp)?, inputs.planes))
+        let (tree, clusters) = inputs.world_tree();
+        let whole = vis::without_cuts(&bsp, tree.nodes.len())?;
+        tree.is_stored_in(&whole, &inputs.planes)
+            .then_some((whole, clusters, inputs.planes))
     });
-    let (clusters, planes) = from_source.map_or_else(|| own_clusters(&bsp), Ok)?;
+    let mut wanted = options.vis();
+    let (clusters, planes);
+    if let Some(found) = from_source {
+        (bsp, clusters, planes) = found;
+    } else {
+        (clusters, planes) = own_clusters(&bsp)?;
+        // Cuts that could not be told from the rest would pile up with each run.
+        wanted.iter_mut().for_each(|vis| vis.cuts_leaves = false);
+    }
     vis::clear(&mut bsp);
-    add_vis(&mut bsp, clusters.as_ref(), &planes, &options, report);
+    add_vis(&mut bsp, clusters.as_ref(), &planes, wanted, report);
     let compiled = Compiled {
         portal_file: portal_file(clusters.as_ref(), &options),
         ..Compiled::of(bsp, &options)
@@ -215,7 +227,7 @@ fn suit_engine(geometry: &mut Geometry, scene: &Scene, options: &Options, report
     let Geometry { bsp, sides, .. } = geometry;
     checks::spawns(scene, bsp, &mut warn);
     checks::texels(bsp, &mut warn);
-    // Vis goes by leaves, and light takes far models for world, so neither is changed by this.
+    // Light takes far models for world, so it is not changed by this.
     if let Some(target) = far_target {
         far::hand_over(bsp, sides, target);
     } else if options.target.is_some() && far::has_far_faces(bsp) {
@@ -238,10 +250,10 @@ fn add_vis(
     bsp: &mut Bsp,
     clusters: Option<&Clusters>,
     planes: &PlaneTable,
-    options: &Options,
+    options: Option<VisOptions>,
     report: Report,
 ) {
-    match (options.vis(), clusters) {
+    match (options, clusters) {
         (Some(options), Some(clusters)) => vis::add_to(bsp, clusters, planes, options, report),
         (Some(_), None) => report.warn(Diagnostic::new(Place::default(), Problem::NoVisForLeak)),
         (None, _) => {}

@@ -99,6 +99,11 @@ impl Usage {
         self.share() > if is_size { 1.0 } else { 0.9 }
     }
 
+    /// The most that can be used before [`Usage::is_tight`] says so.
+    pub fn ample(&self) -> usize {
+        self.limit().map_or(usize::MAX, |limit| limit / 10 * 9)
+    }
+
     /// Whether the engine refuses the level.
     pub fn is_fatal(&self) -> bool {
         self.fatal.is_some_and(|limit| self.used > limit)

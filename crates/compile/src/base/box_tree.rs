@@ -22,35 +22,58 @@ impl BoxTree {
     }
 
     /// Visits every box that touches `region`.
-    pub fn touching(&self, region: &Bounds, mut visit: impl FnMut(u32)) {
-        self.search(&self.items, 0, &|bounds| bounds.touches(region), &mut visit);
+    pub fn touching(&self, region: &Bounds, visit: impl FnMut(u32)) {
+        self.matching(|bounds| bounds.touches(region), visit);
     }
 
     /// Visits every box that passes a test, which must also pass for any box that holds it.
     pub fn matching(&self, test: impl Fn(&Bounds) -> bool, mut visit: impl FnMut(u32)) {
-        self.search(&self.items, 0, &test, &mut visit);
+        let mut go_on = |index: u32| {
+            visit(index);
+            None::<()>
+        };
+        self.search::<false, _>(&self.items, 0, &test, &mut go_on);
     }
 
-    fn search(
+    /// Visits the boxes that touch `region`, in the opposite order, until one gives an answer. Of
+    /// equal boxes the last comes first.
+    pub fn find_last<T>(
+        &self,
+        region: &Bounds,
+        mut visit: impl FnMut(u32) -> Option<T>,
+    ) -> Option<T> {
+        self.search::<true, _>(&self.items, 0, &|bounds| bounds.touches(region), &mut visit)
+    }
+
+    fn search<const BACKWARDS: bool, T>(
         &self,
         items: &[(Bounds, u32)],
         node: usize,
         test: &impl Fn(&Bounds) -> bool,
-        visit: &mut impl FnMut(u32),
-    ) {
+        visit: &mut impl FnMut(u32) -> Option<T>,
+    ) -> Option<T> {
         if !test(&self.nodes[node]) {
-            return;
+            return None;
         }
         if items.len() <= LEAF_SIZE {
-            items
+            let mut passing = items
                 .iter()
                 .filter(|(bounds, _)| test(bounds))
-                .for_each(|&(_, index)| visit(index));
-        } else {
-            let (low, high) = items.split_at(items.len() / 2);
-            self.search(low, 2 * node + 1, test, visit);
-            self.search(high, 2 * node + 2, test, visit);
+                .map(|&(_, index)| index);
+            return if BACKWARDS {
+                passing.rev().find_map(visit)
+            } else {
+                passing.find_map(visit)
+            };
         }
+        let (low, high) = items.split_at(items.len() / 2);
+        let mut halves = [(low, 2 * node + 1), (high, 2 * node + 2)];
+        if BACKWARDS {
+            halves.reverse();
+        }
+        halves
+            .into_iter()
+            .find_map(|(items, node)| self.search::<BACKWARDS, T>(items, node, test, visit))
     }
 }
 

@@ -47,10 +47,8 @@ impl Clusters {
     /// A compiler whose leaves shared their vis need not list a face in each leaf that it bounds.
     fn walls_listed_elsewhere(&self, bsp: &Bsp, planes: &PlaneTable) -> Vec<[usize; 2]> {
         let listed = |cell: usize| {
-            self.cells[cell].as_ref().map(|cell| {
-                let marks = &bsp.leaves[cell.leaves.start].marksurfaces;
-                &bsp.marksurfaces[marks.start as usize..marks.end as usize]
-            })
+            let cluster = self.cells[cell].as_ref();
+            cluster.map(|cluster| bsp.faces_of(cluster.leaves.start))
         };
         let mut listers = vec![None; bsp.faces.len()];
         for cell in 0..self.cells.len() {

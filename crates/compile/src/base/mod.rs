@@ -6,6 +6,7 @@ pub mod diagnostic;
 pub mod far_models;
 pub mod findings;
 pub mod leak;
+pub mod marks;
 pub mod place;
 pub mod planes;
 pub mod portals;

@@ -1,7 +1,7 @@
 //! One table of planes for the whole map, in which near-equal planes are the same plane.
 
 use farlands_goldsrc::bsp;
-use farlands_goldsrc::geometry::Plane;
+use farlands_goldsrc::geometry::{Bounds, EXACT, Plane};
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -148,6 +148,17 @@ impl PlaneTable {
             index
         });
         PlaneRef::new(index, flipped)
+    }
+
+    /// Adds the planes across each axis of a box that lie at multiples of its step.
+    pub fn add_lattice(&mut self, bounds: Bounds, steps: DVec3) {
+        for (axis, normal) in DVec3::AXES.into_iter().enumerate() {
+            let step = steps[axis];
+            let [first, last] = [bounds.min, bounds.max].map(|corner| (corner[axis] / step) as i64);
+            for multiple in first..=last {
+                self.intern(normal, normal * step * multiple as f64, EXACT);
+            }
+        }
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Numbers everything and lays it out as a [`Bsp`], keeping the order that engines rely on.
 
+use crate::base::marks;
 use crate::base::planes::PlaneTable;
 use crate::base::tree::Link;
 use crate::geometry::clip::Folded;
@@ -169,7 +170,8 @@ impl<'a> Assembly<'a> {
                 .iter()
                 .for_each(|&leaf| lists[leaf as usize].push(number));
         }
-        let mut runs: FxHashMap<&[u32], Range<u32>> = FxHashMap::default();
+        let runs;
+        (self.bsp.marksurfaces, runs) = marks::pack(&lists);
         let mut numbers = vec![0; lists.len()];
         for (index, &contents) in drawn
             .tree
@@ -178,15 +180,12 @@ impl<'a> Assembly<'a> {
             .enumerate()
             .filter(|(_, contents)| **contents != Contents::SOLID)
         {
-            let marks = &mut self.bsp.marksurfaces;
-            let run = runs.entry(&lists[index]).or_insert_with(|| {
-                marks.extend(&lists[index]);
-                (marks.len() - lists[index].len()) as u32..marks.len() as u32
-            });
             numbers[index] = self.bsp.leaves.len() as u32;
-            self.bsp
-                .leaves
-                .push(leaf(contents, drawn.leaf_bounds[index], run.clone()));
+            self.bsp.leaves.push(leaf(
+                contents,
+                drawn.leaf_bounds[index],
+                runs[index].clone(),
+            ));
         }
         numbers
     }

@@ -15,6 +15,9 @@ use std::cmp::Reverse;
 /// is halved again and again instead of being peeled.
 const MANY_CUTTERS: usize = 24;
 
+/// From this many cutters on, one is looked for that takes most of the surface.
+const HEAP: usize = 32;
+
 /// What a surface asks of the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
@@ -50,6 +53,12 @@ enum Effect {
     /// Detail takes the face, but the structure behind it must still seal.
     Hides,
     Zones,
+}
+
+/// What makes it needless to find the rest of a surface's cutters.
+enum Shortcut {
+    Buried,
+    MostlyBuried((u32, Effect)),
 }
 
 /// One hull of one model.
@@ -140,17 +149,52 @@ impl<'a> Csg<'a> {
                 .into_par_iter()
                 .with_min_len(64)
                 .fold(Vec::new, |mut pieces, surface| {
-                    let mut cutters: Vec<(u32, Effect)> = Vec::new();
-                    self.index.touching(&surface.winding.bounds(), |other| {
-                        if other != surface.solid && may_cut(&self.solids[other as usize]) {
-                            cutters
-                                .extend(self.effect(&surface, other).map(|effect| (other, effect)));
-                        }
-                    });
-                    self.cut_one(surface, cutters, &mut pieces);
+                    self.cut_by_all(surface, &may_cut, &mut pieces);
                     pieces
                 });
         pieces.collect::<Vec<_>>().into_iter().flatten().collect()
+    }
+
+    fn cut_by_all(
+        &self,
+        surface: Surface,
+        may_cut: &impl Fn(&Solid) -> bool,
+        pieces: &mut Vec<Surface>,
+    ) {
+        let mut cutters: Vec<(u32, Effect)> = Vec::new();
+        let takes_most = |&&(other, effect): &&(u32, Effect)| {
+            let inside = || clipped(&surface.winding, &self.solids[other as usize]);
+            effect == Effect::Removes
+                && inside().is_some_and(|inside| 2.0 * inside.area() > surface.winding.area())
+        };
+        // In a heap of brushes, one of the first few takes most of a face, and the rest need not be met.
+        let shortcut = self.index.find_last(&surface.winding.bounds(), |other| {
+            let solid = &self.solids[other as usize];
+            if other == surface.solid || !may_cut(solid) {
+                return None;
+            }
+            let effect = self.effect(&surface, other)?;
+            if effect == Effect::Removes && buries(solid, &surface.winding) {
+                return Some(Shortcut::Buried);
+            }
+            cutters.push((other, effect));
+            let is_heap = cutters.len() >= HEAP && cutters.len().is_power_of_two();
+            let greatest = is_heap.then(|| cutters[cutters.len() / 2..].iter().find(takes_most))?;
+            greatest.copied().map(Shortcut::MostlyBuried)
+        });
+        match shortcut {
+            Some(Shortcut::Buried) => {}
+            Some(Shortcut::MostlyBuried(cutter)) => {
+                let mut rest = Vec::new();
+                self.cut_one(surface, vec![cutter], &mut rest);
+                rest.into_iter()
+                    .for_each(|piece| self.cut_by_all(piece, may_cut, pieces));
+            }
+            None => {
+                cutters.reverse();
+                self.cut_one(surface, cutters, pieces);
+            }
+        }
     }
 
     fn effect(&self, surface: &Surface, other: u32) -> Option<Effect> {
@@ -191,16 +235,15 @@ impl<'a> Csg<'a> {
 
     fn cut_one(&self, surface: Surface, cutters: Vec<(u32, Effect)>, pieces: &mut Vec<Surface>) {
         let solid = |&(index, _): &(u32, Effect)| &self.solids[index as usize];
-        let mut todo = vec![(surface, cutters)];
+        let (mut todo, mut is_whole) = (vec![(surface, cutters)], true);
         'pieces: while let Some((mut piece, mut cutters)) = todo.pop() {
-            let buries = |cutter: &(u32, Effect)| {
-                cutter.1 == Effect::Removes
-                    && solid(cutter)
-                        .faces
-                        .iter()
-                        .all(|face| piece.winding.range(&face.equation).1 <= EXACT)
+            let removes_all = |cutter: &(u32, Effect)| {
+                cutter.1 == Effect::Removes && buries(solid(cutter), &piece.winding)
             };
-            if cutters.len() > 1 && cutters.iter().any(buries) {
+            if !std::mem::take(&mut is_whole)
+                && cutters.len() > 1
+                && cutters.iter().any(removes_all)
+            {
                 continue;
             }
             if cutters.len() >= MANY_CUTTERS {
@@ -261,11 +304,24 @@ impl<'a> Csg<'a> {
     }
 }
 
+fn buries(solid: &Solid, winding: &Winding) -> bool {
+    solid.faces.iter().all(|face| {
+        winding
+            .0
+            .iter()
+            .all(|&corner| face.equation.distance(corner) <= EXACT)
+    })
+}
+
 /// Whether one of a solid's planes parts it from a polygon. One that lies in the plane is not parted.
 fn are_parted(winding: &Winding, solid: &Solid) -> bool {
     solid.faces.iter().any(|face| {
-        let (low, high) = winding.range(&face.equation);
-        low >= -EXACT && high > EXACT
+        let mut distances = winding
+            .0
+            .iter()
+            .map(|&corner| face.equation.distance(corner));
+        distances.clone().all(|distance| distance >= -EXACT)
+            && distances.any(|distance| distance > EXACT)
     })
 }
 

@@ -10,6 +10,7 @@ pub mod far;
 mod fill;
 mod graph;
 mod hull;
+mod leaf_size;
 mod merge;
 mod partition;
 mod slopes;
@@ -30,6 +31,7 @@ use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::geometry::{Bounds, Cell};
 use farlands_goldsrc::limits::Target;
 use hull::{Boundary, Unfilled};
+use leaf_size::LeafSize;
 use partition::Purpose;
 use rayon::prelude::*;
 use solid::Outline;
@@ -39,6 +41,7 @@ use solid::Outline;
 pub struct GeometryOptions {
     pub allow_leaks: bool,
     pub optimize: bool,
+    pub max_leaf_size: Option<u32>,
     pub target: Option<Target>,
 }
 
@@ -57,6 +60,7 @@ pub struct Inputs<'a> {
     pub scene: Scene<'a>,
     pub planes: PlaneTable,
     outlines: [Vec<Outline>; 4],
+    leaf_size: Option<LeafSize>,
     pub options: GeometryOptions,
 }
 
@@ -93,11 +97,19 @@ pub struct Geometry {
 
 impl<'a> Inputs<'a> {
     pub fn new(mut scene: Scene<'a>, options: GeometryOptions) -> Self {
-        let (planes, outlines) = solid::outlines(&mut scene);
+        let (mut planes, outlines) = solid::outlines(&mut scene);
+        let world = &scene.brushes[scene.models[0].brushes.clone()];
+        let bounds = world
+            .iter()
+            .fold(Bounds::EMPTY, |all, brush| all.join(brush.shape.bounds));
+        let leaf_size = options
+            .max_leaf_size
+            .map(|units| LeafSize::new(units, bounds, &mut planes));
         Self {
             scene,
             planes,
             outlines,
+            leaf_size,
             options,
         }
     }
@@ -134,14 +146,15 @@ impl<'a> Inputs<'a> {
         })
     }
 
-    /// What only the source knows of a BSP that was built from it: its clusters without detail, or
-    /// none if it leaks. It is `None` if the BSP has another tree.
-    pub fn clusters_in(&self, bsp: &Bsp) -> Option<Option<Clusters>> {
-        let world = self.built(0, 0, &|_| true, |boundary| self.drawn_tree(boundary, true));
+    /// The world's tree as a BSP stores it, and what only the source knows of that: its clusters
+    /// without detail, or none if it leaks.
+    pub fn world_tree(&self) -> (Tree, Option<Clusters>) {
+        let world = self.built(0, 0, &|_| true, |boundary| {
+            self.drawn_tree(boundary, 0, true)
+        });
         let is_sealed = !world.leaks();
         let (tree, clusters) = world.hull;
-        let is_its_own = tree.without_buried_nodes().is_stored_in(bsp, &self.planes);
-        is_its_own.then(|| clusters.filter(|_| is_sealed))
+        (tree.without_buried_nodes(), clusters.filter(|_| is_sealed))
     }
 
     /// Hull 0 of each model, and hulls 1 to 3 of each in turn. Each is a job of its own.
@@ -155,7 +168,7 @@ impl<'a> Inputs<'a> {
         let progress = Progress::begin(report, Stage::Hulls, 4 * scene.brushes.len());
         let drawn = |model: usize| {
             let built = self.built(model, 0, &|_| true, |boundary| {
-                let (tree, clusters) = self.drawn_tree(boundary, model == 0 && wants_clusters);
+                let (tree, clusters) = self.drawn_tree(boundary, model, wants_clusters);
                 let drawn =
                     draw::draw(scene, boundary, tree, planes, textures, self.options.target);
                 (drawn, clusters)
@@ -181,10 +194,18 @@ impl<'a> Inputs<'a> {
         )
     }
 
-    fn drawn_tree(&self, boundary: &Boundary, wants_clusters: bool) -> (Tree, Option<Clusters>) {
-        let tree = boundary.tree(Purpose::Draw, 1, &self.planes);
+    fn drawn_tree(
+        &self,
+        boundary: &Boundary,
+        model: usize,
+        wants_clusters: bool,
+    ) -> (Tree, Option<Clusters>) {
+        let mut tree = boundary.tree(Purpose::Draw, 1, &self.planes);
+        if let Some(size) = self.leaf_size.filter(|_| model == 0) {
+            size.cut(&mut tree, boundary.space.clone(), &self.planes);
+        }
         let structure = |cell: &Cell| boundary.structure(cell);
-        let clusters = wants_clusters.then(|| {
+        let clusters = (model == 0 && wants_clusters).then(|| {
             Clusters::without_detail(&tree, boundary.space.clone(), structure, &self.planes)
         });
         (tree, clusters)

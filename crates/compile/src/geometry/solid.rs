@@ -17,6 +17,10 @@ const SAME_CLIP_PLANE: f64 = 0.01;
 /// The cosine of the widest angle between two faces that makes a knife's edge: 30°.
 const KNIFE_EDGE: f64 = 0.866;
 
+/// From this many sides on, a brush is given planes to be halved by, and how many across each axis.
+const MANY_SIDES: usize = 64;
+const LATTICE_STEPS: f64 = 32.0;
+
 pub struct Solid {
     /// Index into the scene's brushes.
     pub brush: u32,
@@ -157,6 +161,15 @@ pub fn outlines(scene: &mut Scene) -> (PlaneTable, [Vec<Outline>; 4]) {
             .map(|sides| (0..).zip(sides.iter().map(&mut intern)).collect())
             .collect()
     });
+    // A round brush's own planes only peel it, so that its tree would be as deep as it has sides.
+    for brush in scene
+        .brushes
+        .iter()
+        .filter(|brush| brush.shape.faces.len() >= MANY_SIDES)
+    {
+        let bounds = brush.shape.bounds;
+        planes.add_lattice(bounds, (bounds.size() / LATTICE_STEPS).ceil());
+    }
     (planes, [drawn, one, two, three])
 }
 

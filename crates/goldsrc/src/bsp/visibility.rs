@@ -8,6 +8,12 @@ impl Bsp {
         world.map_or(0, |world| world.leaf_count as usize)
     }
 
+    /// The faces that a leaf lists, which are drawn when it is.
+    pub fn faces_of(&self, leaf: usize) -> &[u32] {
+        let marks = &self.leaves[leaf].marksurfaces;
+        &self.marksurfaces[marks.start as usize..marks.end as usize]
+    }
+
     /// For each world leaf, leaf 0 included, whether it is drawn for an eye in `leaf`.
     pub fn visible_from(&self, leaf: usize) -> Vec<bool> {
         let count = self.world_leaves() + 1;

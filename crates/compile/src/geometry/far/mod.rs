@@ -4,6 +4,7 @@
 mod groups;
 
 use crate::base::far_models::{KEY, is_beyond, is_sky};
+use crate::base::marks;
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::bsp::{Bsp, Leaf, Model, Node};
 use farlands_goldsrc::geometry::Bounds;
@@ -105,21 +106,19 @@ fn reorder(bsp: &mut Bsp, parts: &[&[usize]]) -> Vec<Vec<Run>> {
     let faces: Vec<_> = order.iter().map(|&face| bsp.faces[face].clone()).collect();
     bsp.faces[..order.len()].clone_from_slice(&faces);
 
-    // For each old marksurface, how many before it are kept.
-    let mut kept_before = vec![0];
-    let mut marks = Vec::new();
-    for &face in &bsp.marksurfaces {
-        marks.extend(
-            Some(numbers[face as usize]).filter(|&number| (number as usize) < parts[0].len()),
-        );
-        kept_before.push(marks.len() as u32);
-    }
-    bsp.marksurfaces = marks;
-    for leaf in &mut bsp.leaves {
-        let kept = kept_before[leaf.marksurfaces.start as usize]
-            ..kept_before[leaf.marksurfaces.end as usize];
-        leaf.marksurfaces = if kept.is_empty() { 0..0 } else { kept };
-    }
+    let near_faces = |leaf: usize| {
+        let faces = bsp
+            .faces_of(leaf)
+            .iter()
+            .map(|&face| numbers[face as usize]);
+        let mut near: Vec<u32> = faces
+            .filter(|&number| (number as usize) < parts[0].len())
+            .collect();
+        near.sort_unstable();
+        near
+    };
+    let lists: Vec<Vec<u32>> = (0..bsp.leaves.len()).map(near_faces).collect();
+    marks::store(bsp, &lists);
 
     let runs = |part: &&[usize]| {
         let run = |faces: &[usize]| {

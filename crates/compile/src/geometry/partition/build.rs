@@ -58,6 +58,14 @@ enum Branch {
     Fork(Box<(Node, [Branch; 2])>),
 }
 
+/// A node, and the fragments on each side of it.
+struct Parting {
+    node: Node,
+    /// Whether it is needed even between equal leaves.
+    must_stay: bool,
+    halves: [Fragments; 2],
+}
+
 impl Builder<'_> {
     pub fn build(&self, cell: Cell) -> Tree {
         let fragments = Fragments::new(self.surfaces, self.purpose == Purpose::Draw);
@@ -91,7 +99,10 @@ impl Builder<'_> {
             if !is_needless
                 && let [Some(front), Some(back)] = halves(&cell, choice.plane, self.planes)
             {
-                return self.fork(&fragments, choice, [front, back]);
+                let parting = self.part(&fragments, choice);
+                // A deep tree must not keep a copy of these for each level.
+                drop((fragments, cell));
+                return self.fork(parting, [front, back]);
             }
             fragments.drop_plane(choice.plane);
             may_halve = false;
@@ -106,7 +117,7 @@ impl Builder<'_> {
         let plain = Self { trials: 1, ..*self };
         let cost = |choice: &Choice| match halves(cell, choice.plane, self.planes) {
             [Some(front), Some(back)] => {
-                plain.clipnodes(&plain.fork(fragments, *choice, [front, back]))
+                plain.clipnodes(&plain.fork(plain.part(fragments, *choice), [front, back]))
             }
             _ => usize::MAX,
         };
@@ -140,14 +151,9 @@ impl Builder<'_> {
             .sum()
     }
 
-    fn fork(
-        &self,
-        fragments: &Fragments,
-        choice: Choice,
-        [front_cell, back_cell]: [Cell; 2],
-    ) -> Branch {
+    fn part(&self, fragments: &Fragments, choice: Choice) -> Parting {
         let (mut drawn, mut must_stay) = (Vec::new(), false);
-        let [front, back] = fragments.part(
+        let halves = fragments.part(
             choice.plane,
             self.planes,
             self.purpose.tolerance(),
@@ -162,6 +168,26 @@ impl Builder<'_> {
             },
         );
 
+        let node = Node {
+            plane: choice.plane,
+            children: [Link::Leaf(0); 2],
+            surface: choice.surface,
+            is_detail: choice.is_detail,
+            drawn,
+        };
+        Parting {
+            node,
+            must_stay,
+            halves,
+        }
+    }
+
+    fn fork(&self, parting: Parting, [front_cell, back_cell]: [Cell; 2]) -> Branch {
+        let Parting {
+            node,
+            must_stay,
+            halves: [front, back],
+        } = parting;
         let children: [Branch; 2] = if front.list.len().min(back.list.len()) < LEAST_SHARED_JOB {
             [self.branch(front, front_cell), self.branch(back, back_cell)]
         } else {
@@ -179,16 +205,7 @@ impl Builder<'_> {
             {
                 Branch::Leaf(a)
             }
-            _ => {
-                let node = Node {
-                    plane: choice.plane,
-                    children: [Link::Leaf(0); 2],
-                    surface: choice.surface,
-                    is_detail: choice.is_detail,
-                    drawn,
-                };
-                Branch::Fork(Box::new((node, children)))
-            }
+            _ => Branch::Fork(Box::new((node, children))),
         }
     }
 }

@@ -1,80 +1,67 @@
-//! Follows bundles of lines from one cluster through the portals.
+//! Follows bundles of lines from a source through the portals.
 //!
 //! The classic method follows every chain of portals, and their number grows exponentially in open
 //! space. Here a portal keeps only a few beams, and widens one of them to take in any more. That
 //! never loses a line, and the work grows only with what is seen.
 
+use super::network::{Network, Portal};
+use super::order::Order;
+use super::sight::{Sight, Watch};
 use super::slabs::{Cone, Slabs};
-use crate::base::clusters::Clusters;
-use crate::base::planes::PlaneTable;
-use crate::base::tree::Link;
-use farlands_goldsrc::geometry::{Bounds, ON_PLANE, Plane};
+use farlands_goldsrc::geometry::{Bounds, Cell, ON_PLANE, Plane};
 use fixedbitset::FixedBitSet;
 use glam::DVec3;
+use std::ops::Range;
 
 /// Map units, summed over all directions. A beam that adds less than this to another is not followed.
 const NOTHING_NEW: f32 = 0.02;
 const MOST_BEAMS: usize = 16;
+/// Each of a source's sides has a bit of a word. Those that are left over share the last.
+const LAST_SIDE: usize = 63;
+/// A side with more is known by its box.
+const MOST_CORNERS: usize = 16;
 
 /// How closely lines are followed.
 #[derive(Clone, Copy)]
 pub struct FlowQuality {
-    /// How many of a cluster's portals are followed together; at most 64.
-    pub sources: usize,
+    /// Whether the lines through each side of a source are followed apart from the others'.
+    pub parts_sides: bool,
     /// How many beams a portal keeps apart.
     pub beams: usize,
     /// Map units, summed over all directions. Beams that differ by less become one at once.
     pub apart: f32,
 }
 
-/// A portal, in one direction. Portal `i ^ 1` is the way back.
-struct Portal<'a> {
-    shape: Slabs,
-    to: u32,
-    /// The plane table's index, doubled, and 1 more if it is crossed from behind.
-    way: u32,
-    /// Its normal points onward.
+impl FlowQuality {
+    /// All that crosses a portal is one beam.
+    pub const COARSE: Self = Self {
+        parts_sides: false,
+        beams: 1,
+        apart: 0.0,
+    };
+}
+
+/// The portals out of a source that lie in one plane.
+struct Side {
     plane: Plane,
-    corners: &'a [DVec3],
+    /// Their convex hull holds the portals.
+    corners: Vec<DVec3>,
 }
 
-pub struct Network<'a> {
-    clusters: &'a Clusters,
-    planes: &'a PlaneTable,
-    portals: Vec<Portal<'a>>,
-    /// For each cell, the portals that lead out.
-    exits: Vec<Vec<u32>>,
-}
-
-impl<'a> Network<'a> {
-    pub fn new(clusters: &'a Clusters, planes: &'a PlaneTable) -> Self {
-        let corners = clusters.portals.iter().flat_map(|portal| &portal.winding.0);
-        let origin = Bounds::of(corners.copied()).centre().round();
-        let (mut portals, mut exits) = (Vec::new(), vec![Vec::new(); clusters.cells.len()]);
-        for portal in &clusters.portals {
-            let (plane, corners) = (*planes.at(portal.plane), &portal.winding.0[..]);
-            for (side, plane) in [plane.flipped(), plane].into_iter().enumerate() {
-                exits[portal.leaves[side]].push(portals.len() as u32);
-                portals.push(Portal {
-                    shape: Slabs::of_portal(corners, origin),
-                    to: portal.leaves[1 - side] as u32,
-                    way: 2 * portal.plane + side as u32,
-                    plane,
-                    corners,
-                });
-            }
+impl Side {
+    fn new(portals: &[&Portal]) -> Self {
+        let mut corners: Vec<DVec3> = portals
+            .iter()
+            .flat_map(|portal| portal.corners)
+            .copied()
+            .collect();
+        if corners.len() > MOST_CORNERS {
+            corners = Cell::new(Bounds::of(corners)).corners().collect();
         }
         Self {
-            clusters,
-            planes,
-            portals,
-            exits,
+            plane: portals[0].plane,
+            corners,
         }
-    }
-
-    pub fn neighbours(&self, cell: usize) -> impl Iterator<Item = usize> + '_ {
-        let exits = self.exits[cell].iter();
-        exits.map(|&portal| self.portals[portal as usize].to as usize)
     }
 }
 
@@ -83,8 +70,8 @@ impl<'a> Network<'a> {
 struct Beam {
     source: Slabs,
     window: Slabs,
-    /// Which of the sources they may have come from.
-    sources: u64,
+    /// Which of the sides they may have come from.
+    sides: u64,
     portal: u32,
     is_waiting: bool,
 }
@@ -93,7 +80,7 @@ struct Beam {
 struct PortalState {
     /// The rest is valid only if this is the current flood's number.
     flood: u32,
-    /// The sources from which a line can cross it.
+    /// The sides from which a line can cross it.
     faced: u64,
     count: u8,
     beams: [u32; MOST_BEAMS],
@@ -103,65 +90,75 @@ struct PortalState {
 pub struct Flow<'a> {
     network: &'a Network<'a>,
     quality: FlowQuality,
+    /// Beams are followed from near to far, so that most portals have all theirs before the first
+    /// goes on.
+    order: Order<'a>,
+    watch: Watch<'a>,
     flood: u32,
-    sources: &'a [u32],
+    /// The cells that are looked from.
+    home: Range<usize>,
+    /// Those that have a bit of their own in this flood.
+    sides: Vec<Side>,
     states: Vec<PortalState>,
     beams: Vec<Beam>,
-    /// The cells from near to far, and each one's place in that order.
-    order: Vec<u32>,
-    ranks: Vec<u32>,
     /// By rank, the beams that have yet to cross each cell.
     waiting: Vec<Vec<u32>>,
     nearest_waiting: usize,
     pending: FixedBitSet,
+    work: usize,
 }
 
 impl<'a> Flow<'a> {
-    pub fn new(network: &'a Network<'a>, quality: FlowQuality) -> Self {
-        debug_assert!(quality.beams <= MOST_BEAMS);
+    pub fn new(network: &'a Network<'a>, order: Order<'a>, watch: Watch<'a>) -> Self {
         let cells = network.exits.len();
         Self {
             network,
-            quality,
+            quality: FlowQuality::COARSE,
+            order,
+            watch,
             flood: 0,
-            sources: &[],
+            home: 0..0,
+            sides: Vec::new(),
             states: vec![PortalState::default(); network.portals.len()],
             beams: Vec::new(),
-            order: Vec::new(),
-            ranks: vec![0; cells],
             waiting: vec![Vec::new(); cells],
             nearest_waiting: 0,
             pending: FixedBitSet::with_capacity(cells),
+            work: 0,
         }
     }
 
-    /// The cells that some line from this one may reach.
-    pub fn seen_from(&mut self, cell: usize) -> FixedBitSet {
+    /// What some line from a run of cells may reach, and how many shapes were held against beams.
+    pub fn seen_from(&mut self, cells: Range<usize>, quality: FlowQuality) -> (Sight, usize) {
+        debug_assert!(quality.beams <= MOST_BEAMS);
         let network = self.network;
-        let mut seen = FixedBitSet::with_capacity(network.exits.len());
-        let Some(cluster) = &network.clusters.cells[cell] else {
-            return seen;
-        };
-        seen.insert(cell);
-        if cluster.leaves.is_empty() {
-            return seen;
-        }
-        let exits = network.exits[cell].iter();
-        let corners = exits.flat_map(|&portal| network.portals[portal as usize].corners);
-        self.rank_from(corners.clone().sum::<DVec3>() / corners.count().max(1) as f64);
-        for sources in network.exits[cell].chunks(self.quality.sources) {
-            self.start(sources);
+        let exits = network.exits[cells.clone()].iter().flatten();
+        let exits = exits.map(|&portal| &network.portals[portal as usize]);
+        let mut exits: Vec<&Portal> = exits
+            .filter(|exit| !cells.contains(&(exit.to as usize)))
+            .collect();
+        exits.sort_by_key(|exit| exit.way);
+        let corners = exits.iter().flat_map(|exit| exit.corners);
+        self.order
+            .look_from(corners.clone().sum::<DVec3>() / corners.count().max(1) as f64);
+        (self.home, self.quality, self.work) = (cells.clone(), quality, 0);
+        let near = cells
+            .clone()
+            .chain(exits.iter().map(|exit| exit.to as usize));
+        near.for_each(|cell| self.watch.see_all(cell));
+
+        let sides: Vec<&[&Portal]> = exits.chunk_by(|a, b| a.way == b.way).collect();
+        for sides in sides.chunks(if quality.parts_sides { 1 } else { usize::MAX }) {
+            self.start(sides);
             while let Some(rank) = self.first_pending() {
                 self.pending.remove(rank);
                 self.nearest_waiting = rank;
-                seen.insert(self.order[rank] as usize);
                 while let Some(beam) = self.waiting[rank].pop() {
                     self.advance(beam as usize);
                 }
             }
         }
-        network.neighbours(cell).for_each(|next| seen.insert(next));
-        seen
+        (self.watch.finish(cells), self.work)
     }
 
     /// The nearest rank at which a beam waits.
@@ -177,65 +174,49 @@ impl<'a> Flow<'a> {
         Some(WORD * index + word.trailing_zeros() as usize)
     }
 
-    /// Lines from a point meet cells in this order, so that most portals have all their beams before
-    /// the first is followed.
-    fn rank_from(&mut self, eye: DVec3) {
-        let Network {
-            clusters, planes, ..
-        } = self.network;
-        self.order.clear();
-        let mut todo = vec![clusters.tree.root];
-        while let Some(link) = todo.pop() {
-            match link {
-                Link::Leaf(cell) => {
-                    self.ranks[cell as usize] = self.order.len() as u32;
-                    self.order.push(cell);
-                }
-                Link::Node(node) => {
-                    let node = &clusters.tree.nodes[node as usize];
-                    let near = usize::from(planes.at(node.plane).distance(eye) < 0.0);
-                    todo.extend([node.children[1 - near], node.children[near]]);
-                }
-            }
-        }
-    }
-
     /// Any two portals of one convex cell see all of each other, so beams start at the second.
-    fn start(&mut self, sources: &'a [u32]) {
+    fn start(&mut self, sides: &[&[&Portal]]) {
         let Network { portals, exits, .. } = self.network;
-        debug_assert!(sources.len() <= 64, "each source is a bit of a word");
+        self.sides = sides
+            .iter()
+            .take(LAST_SIDE)
+            .map(|side| Side::new(side))
+            .collect();
         self.flood += 1;
-        self.sources = sources;
         self.beams.clear();
-        for (bit, first) in sources.iter().enumerate() {
-            let first = &portals[*first as usize];
-            for &second in &exits[first.to as usize] {
-                if self.faced(second) >> bit & 1 == 1 {
-                    self.offer(Beam {
-                        source: first.shape,
-                        window: portals[second as usize].shape,
-                        sources: 1 << bit,
-                        portal: second,
-                        is_waiting: true,
-                    });
+        for (index, side) in sides.iter().enumerate() {
+            let bit = index.min(LAST_SIDE);
+            for first in *side {
+                for &second in &exits[first.to as usize] {
+                    let window = &portals[second as usize];
+                    if self.faced(second) >> bit & 1 == 1
+                        && is_onward((&first.plane, first.corners), window)
+                    {
+                        self.offer(Beam {
+                            source: first.shape,
+                            window: window.shape,
+                            sides: 1 << bit,
+                            portal: second,
+                            is_waiting: true,
+                        });
+                    }
                 }
             }
         }
     }
 
     fn faced(&mut self, portal: u32) -> u64 {
-        let (portals, state) = (&self.network.portals, &mut self.states[portal as usize]);
+        let state = &mut self.states[portal as usize];
         if state.flood != self.flood {
-            let portal = &portals[portal as usize];
-            let is_faced = |source: &Portal| {
-                let is_ahead = |&corner: &DVec3| source.plane.distance(corner) > ON_PLANE / 4.0;
-                let is_behind = |&corner: &DVec3| portal.plane.distance(corner) < -ON_PLANE / 4.0;
-                source.corners.iter().any(is_behind) && portal.corners.iter().any(is_ahead)
+            let portal = &self.network.portals[portal as usize];
+            let faces = |(bit, side): (usize, &Side)| {
+                u64::from(is_onward((&side.plane, &side.corners), portal)) << bit
             };
-            let bits = self.sources.iter().enumerate();
-            state.faced = bits.fold(0, |faced, (bit, &source)| {
-                faced | u64::from(is_faced(&portals[source as usize])) << bit
-            });
+            // A line that comes home again is followed from where it leaves for the last time.
+            state.faced = match self.home.contains(&(portal.to as usize)) {
+                true => 0,
+                false => 1 << LAST_SIDE | self.sides.iter().enumerate().map(faces).sum::<u64>(),
+            };
             (state.flood, state.count) = (self.flood, 0);
         }
         state.faced
@@ -250,20 +231,22 @@ impl<'a> Flow<'a> {
             &portals[beam.portal as usize],
             Cone::new(&beam.source, &beam.window),
         );
-        for &portal in &exits[entry.to as usize] {
+        let exits = &exits[entry.to as usize];
+        self.work += exits.len() + self.watch.see(entry.to as usize, &onward);
+        for &portal in exits {
             let exit = &portals[portal as usize];
             if exit.way == entry.way ^ 1 {
                 continue;
             }
-            let sources = beam.sources & self.faced(portal);
-            if sources != 0
+            let sides = beam.sides & self.faced(portal);
+            if sides != 0
                 && let Some(window) = onward.clip(&exit.shape)
                 && let Some(source) = Cone::new(&window, &beam.window).clip(&beam.source)
             {
                 self.offer(Beam {
                     source,
                     window,
-                    sources,
+                    sides,
                     portal,
                     is_waiting: true,
                 });
@@ -278,7 +261,7 @@ impl<'a> Flow<'a> {
         for &index in &state.beams[..count] {
             let old = &self.beams[index as usize];
             let added = old.window.excess(&beam.window) + old.source.excess(&beam.source);
-            if added < NOTHING_NEW && beam.sources & !old.sources == 0 {
+            if added < NOTHING_NEW && beam.sides & !old.sides == 0 {
                 return;
             }
             let spare = beam.window.excess(&old.window) + beam.source.excess(&old.source);
@@ -296,15 +279,25 @@ impl<'a> Flow<'a> {
             let old = &mut self.beams[nearest.1 as usize];
             old.source = old.source.join(&beam.source);
             old.window = old.window.join(&beam.window);
-            old.sources |= beam.sources;
+            old.sides |= beam.sides;
             if std::mem::replace(&mut old.is_waiting, true) {
                 return;
             }
             nearest.1
         };
-        let rank = self.ranks[self.network.portals[beam.portal as usize].to as usize] as usize;
+        let rank = self
+            .order
+            .rank(self.network.portals[beam.portal as usize].to);
         self.waiting[rank].push(index);
         self.pending.insert(rank);
         self.nearest_waiting = self.nearest_waiting.min(rank);
     }
+}
+
+/// Whether a line that has crossed a polygon can go on through a portal.
+#[inline]
+fn is_onward((plane, corners): (&Plane, &[DVec3]), portal: &Portal) -> bool {
+    let is_ahead = |&corner: &DVec3| plane.distance(corner) > ON_PLANE / 4.0;
+    let is_behind = |&corner: &DVec3| portal.plane.distance(corner) < -ON_PLANE / 4.0;
+    portal.corners.iter().any(is_ahead) && corners.iter().any(is_behind)
 }

@@ -3,11 +3,14 @@
 //! Cutting one by a beam takes a few vector instructions where a polygon takes hundreds. For
 //! portals along the axes it is exact, and for any other it errs towards seeing more.
 
+use farlands_goldsrc::geometry::Plane;
 use glam::{DVec3, Vec4};
 use std::array::from_fn;
 
 const GROUPS: usize = 2;
-const DIRECTIONS: [[f64; 3]; 4 * GROUPS] = [
+/// How many directions there are, with their opposites.
+pub const WAYS: usize = 8 * GROUPS;
+const DIRECTIONS: [[f64; 3]; WAYS / 2] = [
     [1.0, 0.0, 0.0],
     [0.0, 1.0, 0.0],
     [0.0, 0.0, 1.0],
@@ -28,11 +31,11 @@ const FILM: f64 = 0.002;
 pub struct Slabs([Vec4; 2 * GROUPS]);
 
 impl Slabs {
-    pub fn of_portal(corners: &[DVec3], origin: DVec3) -> Self {
+    pub fn around(corners: impl Iterator<Item = DVec3> + Clone, origin: DVec3) -> Self {
         let reach = DIRECTIONS.map(|direction| {
             let along = corners
-                .iter()
-                .map(|&corner| (corner - origin).dot(direction.into()));
+                .clone()
+                .map(|corner| (corner - origin).dot(direction.into()));
             let (low, high) = along.fold((f64::MAX, f64::MIN), |(low, high), along| {
                 (low.min(along), high.max(along))
             });
@@ -45,6 +48,32 @@ impl Slabs {
                 reach[4 * (group % GROUPS) + lane][group / GROUPS]
             }))
         }))
+    }
+
+    /// The plane at a reach along one of the first half of the ways.
+    pub fn plane(way: usize, reach: f32, origin: DVec3) -> Plane {
+        let direction = DVec3::from(DIRECTIONS[way]);
+        Plane {
+            normal: direction.normalize(),
+            dist: (f64::from(reach) + direction.dot(origin)) / direction.length(),
+        }
+    }
+
+    /// The length along each way.
+    #[inline]
+    pub fn widths(&self) -> [f32; WAYS] {
+        Self(from_fn(|group| self.0[group] + self.opposite(group))).reaches()
+    }
+
+    #[inline]
+    pub fn reaches(&self) -> [f32; WAYS] {
+        from_fn(|way| self.0[way / 4][way % 4])
+    }
+
+    #[inline]
+    pub fn touches(&self, other: &Self) -> bool {
+        let overlaps = (0..2 * GROUPS).map(|group| self.0[group] + other.opposite(group));
+        overlaps.fold(Vec4::MAX, Vec4::min).cmpge(Vec4::ZERO).all()
     }
 
     #[inline]
@@ -62,6 +91,31 @@ impl Slabs {
     pub fn excess(&self, other: &Self) -> f32 {
         let beyond = |group: usize| (other.0[group] - self.0[group]).max(Vec4::ZERO);
         (0..2 * GROUPS).map(beyond).sum::<Vec4>().element_sum()
+    }
+}
+
+/// Part of a shape, in a quarter of the bytes: how far short it falls along each way, in steps of
+/// the shape's width.
+#[derive(Clone, Copy, Default)]
+pub struct Glimpse([u8; WAYS]);
+
+impl Glimpse {
+    const STEPS: f32 = 255.0;
+
+    /// It holds all of `part`.
+    pub fn new(part: &Slabs, whole: &Slabs) -> Self {
+        let (part, widths, whole) = (part.reaches(), whole.widths(), whole.reaches());
+        Self(from_fn(|way| {
+            ((whole[way] - part[way]) / widths[way] * Self::STEPS) as u8
+        }))
+    }
+
+    #[inline]
+    pub fn of(self, whole: &Slabs) -> Slabs {
+        Slabs(from_fn(|group| {
+            let steps = Vec4::from_array(from_fn(|lane| self.0[4 * group + lane].into()));
+            whole.0[group] - steps * (whole.0[group] + whole.opposite(group)) / Self::STEPS
+        }))
     }
 }
 

@@ -1,0 +1,52 @@
+//! Lays out the leaves' lists of faces in few marksurfaces.
+
+use farlands_goldsrc::bsp::Bsp;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+/// How many of the following lists decide the order of a list's faces.
+const LOOK_AHEAD: usize = 3;
+
+/// Gives each of a BSP's leaves its list, which must be sorted.
+pub fn store(bsp: &mut Bsp, lists: &[Vec<u32>]) {
+    let runs;
+    (bsp.marksurfaces, runs) = pack(lists);
+    for (leaf, run) in bsp.leaves.iter_mut().zip(runs) {
+        leaf.marksurfaces = run;
+    }
+}
+
+/// The marksurfaces, and each list's run of them. The lists must be sorted.
+///
+/// Leaves that follow one another have faces in common, so one run ends with what the next begins.
+pub fn pack(lists: &[Vec<u32>]) -> (Vec<u32>, Vec<Range<u32>>) {
+    let mut marks: Vec<u32> = Vec::new();
+    let mut known: FxHashMap<&[u32], Range<u32>> = FxHashMap::default();
+    let has = |list: &[u32], face: &u32| list.binary_search(face).is_ok();
+    let mut runs = Vec::with_capacity(lists.len());
+    for (index, list) in lists.iter().enumerate() {
+        debug_assert!(list.is_sorted());
+        let run = known.entry(list).or_insert_with(|| {
+            let mut is_placed = vec![false; list.len()];
+            let mut place = |face: &&u32| {
+                let found = list.binary_search(face);
+                found.is_ok_and(|at| !std::mem::replace(&mut is_placed[at], true))
+            };
+            let end = marks.len();
+            let start = end - marks.iter().rev().take_while(&mut place).count();
+            marks.extend(list.iter().filter(place));
+            let following = lists[index + 1..].iter().filter(|list| !list.is_empty());
+            let following: Vec<&Vec<u32>> = following.take(LOOK_AHEAD).collect();
+            marks[end..].sort_by_cached_key(|face| {
+                following.iter().take_while(|next| has(next, face)).count()
+            });
+            if list.is_empty() {
+                0..0
+            } else {
+                start as u32..marks.len() as u32
+            }
+        });
+        runs.push(run.clone());
+    }
+    (marks, runs)
+}
