@@ -4,19 +4,18 @@ use crate::console::{self, Failure, Warning, located};
 use crate::flags::compile::Flags;
 use crate::mods::needs::{self, ModDelta};
 use crate::report::inputs::Inputs;
-use crate::report::{json, text};
+use crate::report::{json, text, wpoly};
+use crate::traces::Traces;
 use crate::watcher::Watcher;
-use farlands_compile::{CompileError, Compiled, Event, Leak, ListedWad, Needs, Options, Problem};
+use farlands_compile::{
+    CompileError, Compiled, Event, ListedWad, Needs, Options, PortalFormat, Problem,
+};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::limits::Target;
 use farlands_goldsrc::map::{Map, MapEntity};
-use farlands_load::{
-    FileKind, Guard, LoadError, Output, Source, find_wads, load_bsp, load_map, load_texture_lights,
-};
+use farlands_load::{FileKind, Guard, Source, find_wads, load_bsp, load_map, load_texture_lights};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
-
-const LEAK_FILES: [&str; 2] = ["pts", "lin"];
 
 /// What a job does to the BSP.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,16 +52,19 @@ pub struct Job<'a> {
     pub is_repeat: bool,
     /// Whether its last failure was a leak or a limit, which other flags might cure.
     pub is_curable: bool,
+    /// Whether a map gets J.A.C.K.'s portal file though no flag asks for one.
+    pub leaves_portals: bool,
     warnings: Vec<Warning>,
     inputs: Inputs,
     delta: Option<ModDelta>,
-    leak_files: Option<[Output; 2]>,
+    traces: Traces<'a>,
     started: Instant,
 }
 
 impl<'a> Job<'a> {
     pub fn new(source: PathBuf, output: PathBuf, flags: &'a Flags, guard: &'a Guard) -> Self {
         Self {
+            traces: Traces::new(output.clone(), guard),
             source,
             output,
             flags,
@@ -70,10 +72,10 @@ impl<'a> Job<'a> {
             generated: None,
             is_repeat: false,
             is_curable: false,
+            leaves_portals: false,
             warnings: Vec::new(),
             inputs: Inputs::default(),
             delta: None,
-            leak_files: None,
             started: Instant::now(),
         }
     }
@@ -105,7 +107,9 @@ impl<'a> Job<'a> {
             };
             let (warnings, time) = (self.warnings.len(), self.started.elapsed());
             let written = text::written(&self.output, &compiled.bsp, warnings, time);
-            console::print(&(self.inputs.text(compiled) + &table + &written));
+            console::print(
+                &(self.inputs.text(compiled) + &table + &wpoly::summary(&compiled.bsp) + &written),
+            );
         }
     }
 
@@ -126,22 +130,33 @@ impl<'a> Job<'a> {
             Task::Compile => self.guard.named(&self.output, FileKind::Bsp)?,
             _ => self.guard.in_place(&self.output, FileKind::Bsp)?,
         };
-        let wants_portals = self.flags.prt || self.flags.prt_format.is_some();
-        let portals = wants_portals.then(|| self.claim_trace("prt", FileKind::Portals));
-        let portals = portals.transpose()?;
+        if matches!(task, Task::Compile | Task::Vis) {
+            self.claim_portals()?;
+        }
         // A leak fails the run unless it is allowed, and then its path is an output like the others.
         if self.flags.allow_leaks {
-            self.leak_files = Some(self.claim_leak_files()?);
+            self.traces.claim_leak_files()?;
         }
         let compiled = self.build(task)?;
         bsp.save(&compiled.bsp.write().map_err(|error| {
             let message = format!("the level does not fit a version 30 file ({error}); see what spends it with --budget");
             Failure::input(located(&self.source, 0, &message))
         })?)?;
-        if let (Some(output), Some(text)) = (portals, &compiled.portal_file) {
-            output.save(text.as_bytes())?;
-        }
+        self.traces.save_portals(compiled.portal_file.as_deref())?;
         Ok(compiled)
+    }
+
+    /// A portal file that nobody asked for is not worth a failure.
+    fn claim_portals(&mut self) -> Result<(), Failure> {
+        if self.flags.prt || self.flags.prt_format.is_some() {
+            self.traces.claim_portals()?;
+        } else if self.leaves_portals
+            && self.source.exists()
+            && let Err(error) = self.traces.claim_portals()
+        {
+            console::note(&format!("note: the portals are not saved: {error}"));
+        }
+        Ok(())
     }
 
     /// Does the work, and writes no BSP.
@@ -152,6 +167,9 @@ impl<'a> Job<'a> {
             None => has_map.then(|| load_map(&self.source)).transpose()?,
         };
         let mut options = self.flags.options(&self.source)?;
+        if self.traces.has_portals() {
+            options.portal_file.get_or_insert(PortalFormat::Jack);
+        }
         self.delta = self
             .flags
             .mod_folder
@@ -274,10 +292,10 @@ impl<'a> Job<'a> {
             CompileError::Map(own) => matches!(own.problem, Problem::AlsoOutside(_)),
             fault => matches!(fault, CompileError::Leak(_) | CompileError::Limit(_)),
         });
-        let more = |fault: &CompileError| match fault {
+        let mut more = |fault: &CompileError| match fault {
             CompileError::Leak(leak) => format!(
                 "\n{}; --allow-leaks builds the map anyway",
-                self.save_leak(leak)
+                self.traces.save_leak(leak)
             ),
             CompileError::Limit(overflow) => {
                 let exceeded = overflow.exceeded.iter().map(|usage| usage.resource);
@@ -287,53 +305,19 @@ impl<'a> Job<'a> {
             }
             _ => String::new(),
         };
-        let more: String = error.each().iter().map(more).collect();
+        let more: String = error.each().iter().map(&mut more).collect();
         Failure::input(text::faults(&self.source, &error, !self.flags.all_warnings) + &more)
     }
 
-    fn claim_trace(&self, extension: &str, kind: FileKind) -> Result<Output, LoadError> {
-        let path = self.output.with_extension(extension);
-        self.guard.unnamed(&path, kind, FileKind::is_compiler_trace)
-    }
-
-    fn claim_leak_files(&self) -> Result<[Output; 2], LoadError> {
-        let [points, lines] = LEAK_FILES.map(|end| self.claim_trace(end, FileKind::LeakPath));
-        Ok([points?, lines?])
-    }
-
-    fn update_leak_files(&self) {
+    fn update_leak_files(&mut self) {
         let leak = self
             .warnings
             .iter()
             .find_map(|warning| warning.leak.as_ref());
         match leak {
-            Some(leak) => console::note(&self.save_leak(leak)),
+            Some(leak) => console::note(&self.traces.save_leak(leak)),
             None if self.is_repeat => {}
-            None => {
-                for stale in LEAK_FILES.map(|end| self.output.with_extension(end)) {
-                    self.guard.remove_stale(&stale, FileKind::is_compiler_trace);
-                }
-            }
-        }
-    }
-
-    /// Writes a leak's path for editors, and says where it is.
-    fn save_leak(&self, leak: &Leak) -> String {
-        let claimed = self.leak_files.clone();
-        let saved = claimed
-            .map_or_else(|| self.claim_leak_files(), Ok)
-            .and_then(|[points, lines]| {
-                points.save(leak.point_file().as_bytes())?;
-                lines.save(leak.line_file().as_bytes())?;
-                Ok([points, lines])
-            });
-        match saved {
-            Ok([points, lines]) => format!(
-                "To see the path, load {} or {} in your editor",
-                points.path().display(),
-                lines.path().display()
-            ),
-            Err(error) => format!("The path is not saved: {error}"),
+            None => self.traces.remove_leak_files(),
         }
     }
 }

@@ -9,6 +9,7 @@ mod job;
 mod mods;
 mod range;
 mod report;
+mod traces;
 mod watcher;
 mod world;
 

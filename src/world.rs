@@ -40,7 +40,7 @@ pub fn open(path: &Path, options: &WorldOptions) -> Result<World, Failure> {
 }
 
 /// A BSP, or a map's geometry whatever its limits, leaks and missing textures.
-pub fn level(path: &Path, shows_warnings: bool) -> Result<Bsp, Failure> {
+pub fn level(path: &Path, shows_warnings: bool, has_vis: bool) -> Result<Bsp, Failure> {
     if !matches!(
         FileKind::named(path),
         Some(FileKind::Map | FileKind::EditorFile)
@@ -51,7 +51,7 @@ pub fn level(path: &Path, shows_warnings: bool) -> Result<Bsp, Failure> {
     let (wads, _) = find_wads(&map, path, &[])?;
     let mut options = Options::default();
     (options.allow_leaks, options.allow_missing_textures) = (true, true);
-    (options.no_vis, options.no_light) = (true, true);
+    (options.no_vis, options.no_light) = (!has_vis, true);
     let mut watcher = Watcher::new(path);
     watcher.is_repeat = !shows_warnings;
     let result = farlands_compile::compile(&map, &wads, &options, |event| watcher.watch(event));

@@ -8,9 +8,11 @@ use clap::Args;
 use farlands_compile::{ClipType, Options, PortalFormat, VisQuality};
 use farlands_goldsrc::limits::Target;
 use farlands_load::load_hull_sizes;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 const MOST_THREADS: i64 = 1024;
+pub const LEAF_SIZES: RangeInclusive<i64> = 64..=65536;
 
 #[derive(Args, Clone, Default, PartialEq)]
 #[command(args_override_self = true)]
@@ -105,6 +107,9 @@ pub struct Flags {
     /// Hide whatever is further away than this
     #[arg(long, value_name = "UNITS", value_parser = within(0.0, 1e8), help_heading = "Vis")]
     pub max_distance: Option<f32>,
+    /// Cut every open leaf down to this size; vis itself cuts only those where that hides more
+    #[arg(long, value_name = "UNITS", value_parser = clap::value_parser!(u32).range(LEAF_SIZES), help_heading = "Vis")]
+    pub max_leaf_size: Option<u32>,
     /// Write the portals as a .prt beside the BSP
     #[arg(long, help_heading = "Vis")]
     pub prt: bool,
@@ -130,6 +135,7 @@ impl Flags {
             no_sky_clip: self.no_sky_clip,
             hull_file: self.hull_file.clone(),
             optimize: self.optimize,
+            max_leaf_size: self.max_leaf_size,
             no_far_models: self.no_far_models,
             ..Self::default()
         }
@@ -164,6 +170,7 @@ impl Flags {
             .max_distance
             .filter(|&units| units > 0.0)
             .map(f64::from);
+        options.max_leaf_size = self.max_leaf_size;
         options.portal_file = self.prt_format.or(self.prt.then(PortalFormat::default));
         options.no_light = self.no_light;
         options.light = self.light.options(self.fast);

@@ -1,9 +1,10 @@
 //! Reports for programs. Later versions may add fields, and keep these.
 
 use super::inputs::Inputs;
+use super::wpoly;
 use crate::console::Warning;
 use crate::mods::needs;
-use farlands_compile::{Budget, Compiled, Needs, Spender};
+use farlands_compile::{Budget, Compiled, Needs, Spender, Wpoly};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::limits::{Target, Usage};
 use serde_json::{Value, json};
@@ -21,6 +22,7 @@ pub fn compile(
         Ok(compiled) => {
             let mut report = level(output, &compiled.bsp, &compiled.usage);
             report["budget"] = budget(&compiled.budget);
+            report["wpoly"] = wpoly::json(output, wpoly::with_vis(&compiled.bsp));
             report
         }
         Err(message) => json!({ "version": VERSION, "error": message }),
@@ -42,9 +44,12 @@ pub fn kept(file: &Path, bsp: &Bsp, target: Target) -> String {
     format!("{report:#}")
 }
 
-pub fn inspection(file: &Path, bsp: &Bsp, target: Target) -> String {
+pub fn inspection(file: &Path, bsp: &Bsp, target: Target, has_wpoly: bool) -> String {
     let mut report = level(file, bsp, &bsp.usage(target));
     report["target"] = target.name().into();
+    if has_wpoly {
+        report["wpoly"] = wpoly::json(file, Wpoly::of(bsp));
+    }
     format!("{report:#}")
 }
 

@@ -5,3 +5,4 @@ pub mod inputs;
 pub mod json;
 pub mod place;
 pub mod text;
+pub mod wpoly;

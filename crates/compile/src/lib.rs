@@ -25,6 +25,7 @@ pub use outcome::Compiled;
 pub use passes::light::{LightOptions, LightQuality, TextureLights};
 pub use passes::needs::{Needs, Outlier};
 pub use passes::vis::{PortalFormat, VisQuality};
+pub use passes::wpoly::{DrawnEntity, Viewpoint, Wpoly};
 pub use scene::hull_rules::{ClipType, HullSizes};
 pub use scene::textures::{ListedWad, WadUse};
 
@@ -48,10 +49,11 @@ pub fn compile(
     })
 }
 
-/// Works out a BSP's vis again, and keeps all else.
+/// Works out a BSP's vis again, and keeps its faces, hulls, entities and light.
 ///
-/// Its `map` says which nodes are detail, which makes the work quicker and the result that of
-/// [`compile`]. Without one, or with one that it was not built from, each leaf is looked from.
+/// Its `map` says which nodes are detail and which leaves vis has cut, which makes the work quicker
+/// and the result that of [`compile`]. Without one, or with one that it was not built from, the
+/// leaves stay as they are.
 pub fn revis(
     bsp: Bsp,
     map: Option<&Map>,

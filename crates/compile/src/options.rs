@@ -52,7 +52,8 @@ pub struct Options {
     pub vis_quality: Option<VisQuality>,
     /// Map units. Hide whatever is further away than this.
     pub max_distance: Option<f64>,
-    /// Map units. Cut the world's open leaves down to this size, whether or not that hides more.
+    /// Map units. Cut the world's open leaves down to this size, whether or not that hides more. A
+    /// size under 64 counts as that, and no more than 65,536 cuts are made.
     pub max_leaf_size: Option<u32>,
     /// Also make a portal file.
     pub portal_file: Option<PortalFormat>,

@@ -218,6 +218,13 @@ pub fn is_unseen(entity: &Entity) -> bool {
     has(entity.class(), Unseen)
 }
 
+/// Whether a brush entity is not drawn as the level starts, for its class or its render mode.
+pub fn is_invisible(entity: &Entity) -> bool {
+    let is_clear =
+        (1..=5).contains(&entity.integer("rendermode")) && entity.integer("renderamt") <= 0;
+    is_clear || is_unseen(entity)
+}
+
 /// Whether players appear at an entity.
 pub fn is_spawn(entity: &Entity) -> bool {
     spawn_rank(entity).is_some()

@@ -17,6 +17,9 @@ pub struct Inspect {
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
+    /// Show how many faces a map draws, and the places where it draws most
+    #[arg(long, conflicts_with_all = ["export", "plan"])]
+    pub wpoly: bool,
     /// The hull to export: 0 (point), 1 (standing), 2 (large monsters) or 3 (crouching)
     #[arg(long, value_name = "N", requires = "export", allow_negative_numbers = true, value_parser = any_hull)]
     pub hull: Option<usize>,

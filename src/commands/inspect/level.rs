@@ -3,7 +3,7 @@
 use super::arguments::Inspect;
 use super::obj;
 use crate::console::{self, Failure, located};
-use crate::report::{json, text};
+use crate::report::{json, text, wpoly};
 use crate::world::level;
 use farlands_load::FileKind;
 
@@ -19,7 +19,7 @@ pub fn inspect(arguments: &Inspect) -> Result<(), Failure> {
     let export = export
         .map(|path| guard.named(path, FileKind::Obj))
         .transpose()?;
-    let bsp = level(file, true)?;
+    let bsp = level(file, true, arguments.wpoly)?;
     if let (Some(hull), Some(output)) = (arguments.hull, export) {
         let (text, polygons) =
             obj::hull(&bsp, hull).map_err(|error| Failure::input(located(file, 0, &error)))?;
@@ -34,11 +34,10 @@ pub fn inspect(arguments: &Inspect) -> Result<(), Failure> {
         }
         console::note(&summary);
     }
-    let report = if arguments.json {
-        json::inspection
-    } else {
-        text::inspection
-    };
-    console::print(&report(file, &bsp, *target));
+    console::print(&match (arguments.json, arguments.wpoly) {
+        (true, has_wpoly) => json::inspection(file, &bsp, *target, has_wpoly),
+        (false, true) => wpoly::text(file, &bsp),
+        (false, false) => text::inspection(file, &bsp, *target),
+    });
     Ok(())
 }

@@ -101,7 +101,9 @@ pub fn run(step: Step, words: &[OsString]) -> Result<(), Failure> {
 
 fn job<'a>(files: &Files, flags: &'a Flags, guard: &'a Guard) -> Job<'a> {
     let output = flags.output.clone().unwrap_or_else(|| files.with("bsp"));
-    Job::new(files.source(), output, flags, guard)
+    let mut job = Job::new(files.source(), output, flags, guard);
+    job.leaves_portals = true;
+    job
 }
 
 fn update_entities(

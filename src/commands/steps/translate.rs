@@ -3,7 +3,7 @@
 use crate::console::{self, Failure};
 use crate::editor::record::PATH_OPTIONS;
 use crate::editor::step::Step::{self, Bsp, Csg, Rad, Vis};
-use crate::flags::compile::Flags;
+use crate::flags::compile::{Flags, LEAF_SIZES};
 use Meaning::{Needless, Option as Ours, Unsupported};
 use clap::{CommandFactory, Parser};
 use farlands_goldsrc::printable;
@@ -48,9 +48,10 @@ const FLAGS: &[Row] = &[
     (None, "noskyclip", 0, Ours("--no-sky-clip")),
     (None, "hullfile", 1, Ours("--hull-file")),
     (None, "onlyents", 0, Ours("--only-entities")),
+    (None, "maxnodesize", 1, Ours("--max-leaf-size")),
     (None, "viewportal", 0, Ours("--prt")),
     (None, "wadautodetect skyclip noclipeconomy notextconvert noopt noclipnodemerge leakonly nofixprt", 0, Needless),
-    (None, "worldextent maxnodesize tiny brushunion", 1, Needless),
+    (None, "worldextent tiny brushunion", 1, Needless),
     (None, "nowadautodetect nonulltex nonullifytrigger nolightopt viewsurface nofill noinsidefill notjunc nobrink", 0, Unsupported),
     (None, "nullfile wadcfgfile wadconfig subdivide", 1, Unsupported),
     (Some(Csg), "scale", 1, Unsupported),
@@ -222,6 +223,12 @@ impl Call {
         // SDHLT takes -1 for one thread on each core.
         if option == "--threads" && value == "-1" {
             value = "0".into();
+        }
+        // It also brings a size that is out of range into it.
+        if let ("--max-leaf-size", Ok(units)) = (option, value.parse::<i64>()) {
+            value = units
+                .clamp(*LEAF_SIZES.start(), *LEAF_SIZES.end())
+                .to_string();
         }
         self.options.push(format!("{option}={value}"));
     }

@@ -25,6 +25,14 @@ const FOLLOW_SCALE: [Resource; 3] = [
     Resource::WorldFaces,
     Resource::LightmapPages,
 ];
+/// Those that grow as leaves are cut smaller.
+const FOLLOW_LEAVES: [Resource; 5] = [
+    Resource::Nodes,
+    Resource::Leaves,
+    Resource::WorldLeaves,
+    Resource::Marksurfaces,
+    Resource::VisBytes,
+];
 
 /// What spends some of a level's resources, and the cures.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -174,6 +182,19 @@ impl Budget {
                 advice,
                 saves: None,
             }));
+            if let Some(size) = inputs
+                .options
+                .max_leaf_size
+                .filter(|_| FOLLOW_LEAVES.contains(&resource))
+            {
+                let advice =
+                    format!("raise --max-leaf-size (-maxnodesize) from {size}, or leave it out");
+                budget.cures.push(Cure {
+                    resource,
+                    advice,
+                    saves: None,
+                });
+            }
             budget.cures.extend(cures);
             if resource == Resource::LightmapPages && inputs.options.target == Some(Target::Xash3d)
             {

@@ -6,3 +6,4 @@ pub mod entities;
 pub mod light;
 pub mod needs;
 pub mod vis;
+pub mod wpoly;

@@ -37,8 +37,7 @@ impl Style {
     fn of(entity: &Entity) -> Self {
         let amount = f64::from(entity.integer("renderamt").clamp(0, 255)) / 255.0;
         match entity.integer("rendermode") {
-            _ if classes::is_unseen(entity) => Self::Unseen,
-            1..=5 if amount == 0.0 => Self::Unseen,
+            _ if classes::is_invisible(entity) => Self::Unseen,
             1..=3 if amount < 1.0 => Self::Blended(amount, amount),
             5 => Self::Blended(amount, 0.0),
             _ => Self::Solid,

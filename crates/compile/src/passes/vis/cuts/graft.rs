@@ -163,7 +163,7 @@ pub fn without_cuts(bsp: &Bsp, own: usize) -> Option<Bsp> {
         new.successors.resize(start + count, (link, !link as usize));
     }
     let world_leaves = bsp.models[0].leaf_count as usize;
-    if world_leaves >= bsp.leaves.len() || world_leaves + new.leaves.len() <= bsp.leaves.len() {
+    if world_leaves + new.leaves.len() <= bsp.leaves.len() {
         return None;
     }
     new.apply(&mut whole);
