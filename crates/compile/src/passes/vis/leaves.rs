@@ -18,6 +18,7 @@ pub struct Leaves {
     /// `None` where the file's planes leave it no volume. Tags are of the file's planes.
     pub cells: Vec<Option<Cell>>,
     pub shapes: Vec<Slabs>,
+    pub bounds: Vec<Bounds>,
 }
 
 impl Leaves {
@@ -62,6 +63,7 @@ impl Leaves {
             starts,
             shapes: members.par_iter().with_min_len(256).map(shape).collect(),
             numbers: members.iter().map(|&(number, _)| number).collect(),
+            bounds: members.iter().map(|&(number, bounds)| by_number[number].as_ref().map_or(bounds, Cell::bounds)).collect(),
             cells: members
                 .iter()
                 .map(|&(number, _)| by_number[number].take())

@@ -5,7 +5,7 @@ use super::overrides::Overrides;
 use super::sight::Sight;
 use farlands_goldsrc::bsp::Bsp;
 use fixedbitset::FixedBitSet;
-use glam::IVec3;
+use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -63,7 +63,7 @@ impl Rows<'_> {
                 let mut row = sight.leaves.clone();
                 let blind = others.iter().filter(|(other, _)| !other.leaves[leaf]);
                 blind.for_each(|(_, leaves)| row.remove_range(leaves.clone()));
-                self.drop_far(bsp, leaf, &mut row);
+                self.drop_far(leaf, &mut row);
                 self.overrides.apply(cell, self.leaves, &mut row);
                 let count = row.count_ones(..);
                 match runs.last_mut() {
@@ -85,21 +85,14 @@ impl Rows<'_> {
             .collect()
     }
 
-    fn drop_far(&self, bsp: &Bsp, leaf: usize, row: &mut FixedBitSet) {
+    fn drop_far(&self, leaf: usize, row: &mut FixedBitSet) {
         let Some(most) = self.max_distance else {
             return;
         };
-        let corners = |leaf: usize| {
-            bsp.leaves[self.leaves.numbers[leaf]]
-                .bounds
-                .map(|corner| IVec3::from_array(corner).as_dvec3())
-        };
-        let [low, high] = corners(leaf);
+        let own = self.leaves.bounds[leaf];
         for other in row.clone().ones() {
-            let [other_low, other_high] = corners(other);
-            let apart = (low - other_high)
-                .max(other_low - high)
-                .max(glam::DVec3::ZERO);
+            let theirs = self.leaves.bounds[other];
+            let apart = (own.min - theirs.max).max(theirs.min - own.max).max(DVec3::ZERO);
             row.set(other, apart.length() <= most);
         }
     }

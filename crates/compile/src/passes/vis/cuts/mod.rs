@@ -72,7 +72,7 @@ pub fn slack(leaves: &Leaves, may_cut: bool) -> Vec<f32> {
         .collect()
 }
 
-/// Makes the cuts that pay, and brings the leaves' numbers and the sights up to date.
+/// Makes the cuts that pay, and brings the sights and the leaves' numbers and bounds up to date.
 pub fn make(
     bsp: &mut Bsp,
     network: &Network,
@@ -96,6 +96,14 @@ pub fn make(
     };
     let firsts = grafting.apply(bsp);
 
+    let mut bounds = Vec::new();
+    for (&whole, plan) in leaves.bounds.iter().zip(&plans) {
+        match plan {
+            Some(part) => part.add_bounds(&mut bounds),
+            None => bounds.push(whole),
+        }
+    }
+    leaves.bounds = bounds;
     let starts = narrow(sights, &plans);
     let pieces =
         |(&number, run): (&usize, &[usize])| firsts[number]..firsts[number] + run[1] - run[0];

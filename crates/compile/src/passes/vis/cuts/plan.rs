@@ -343,6 +343,14 @@ impl Part {
         end
     }
 
+    /// Those of its pieces, in order.
+    pub fn add_bounds(&self, bounds: &mut Vec<Bounds>) {
+        match &self.cut {
+            None => bounds.push(self.bounds),
+            Some(cut) => cut.halves.iter().for_each(|half| half.add_bounds(bounds)),
+        }
+    }
+
     fn gains(&self, gains: &mut Vec<f32>) {
         if let Some(cut) = &self.cut {
             gains.push(cut.gain);
