@@ -196,6 +196,16 @@ impl Bsp {
         geometry::Winding(self.corners(face).map(|corner| corner.as_dvec3()).collect())
     }
 
+    /// A face's plane, with its normal on the side that is drawn.
+    pub fn plane_of(&self, face: &Face) -> geometry::Plane {
+        let plane = self.planes[face.plane as usize].widened();
+        if face.reversed {
+            plane.flipped()
+        } else {
+            plane
+        }
+    }
+
     /// The index of the world's leaf that holds a point.
     pub fn leaf_at(&self, point: Vec3) -> usize {
         let mut link = self.models.first().map_or(-1, |world| world.heads[0]);

@@ -103,7 +103,6 @@ pub struct Flow<'a> {
     beams: Vec<Beam>,
     /// By rank, the beams that have yet to cross each cell.
     waiting: Vec<Vec<u32>>,
-    nearest_waiting: usize,
     pending: FixedBitSet,
     work: usize,
 }
@@ -122,7 +121,6 @@ impl<'a> Flow<'a> {
             states: vec![PortalState::default(); network.portals.len()],
             beams: Vec::new(),
             waiting: vec![Vec::new(); cells],
-            nearest_waiting: 0,
             pending: FixedBitSet::with_capacity(cells),
             work: 0,
         }
@@ -150,9 +148,12 @@ impl<'a> Flow<'a> {
         let sides: Vec<&[&Portal]> = exits.chunk_by(|a, b| a.way == b.way).collect();
         for sides in sides.chunks(if quality.parts_sides { 1 } else { usize::MAX }) {
             self.start(sides);
-            while let Some(rank) = self.first_pending() {
+            let mut rank = 0;
+            // A beam that turns back waits for the next sweep, or the same cells would be crossed
+            // again for each.
+            while let Some(next) = self.first_pending(rank).or_else(|| self.first_pending(0)) {
+                rank = next;
                 self.pending.remove(rank);
-                self.nearest_waiting = rank;
                 while let Some(beam) = self.waiting[rank].pop() {
                     self.advance(beam as usize);
                 }
@@ -161,16 +162,13 @@ impl<'a> Flow<'a> {
         (self.watch.finish(cells), self.work)
     }
 
-    /// The nearest rank at which a beam waits.
-    fn first_pending(&self) -> Option<usize> {
+    /// The nearest rank, from this one on, at which a beam waits.
+    fn first_pending(&self, from: usize) -> Option<usize> {
         const WORD: usize = usize::BITS as usize;
-        let mut words = self
-            .pending
-            .as_slice()
-            .iter()
-            .enumerate()
-            .skip(self.nearest_waiting / WORD);
-        let (index, word) = words.find(|(_, word)| **word != 0)?;
+        let (first, words) = (from / WORD, self.pending.as_slice());
+        let head = words[first] >> (from % WORD) << (from % WORD);
+        let words = [head].into_iter().chain(words[first + 1..].iter().copied());
+        let (index, word) = (first..).zip(words).find(|&(_, word)| word != 0)?;
         Some(WORD * index + word.trailing_zeros() as usize)
     }
 
@@ -290,7 +288,6 @@ impl<'a> Flow<'a> {
             .rank(self.network.portals[beam.portal as usize].to);
         self.waiting[rank].push(index);
         self.pending.insert(rank);
-        self.nearest_waiting = self.nearest_waiting.min(rank);
     }
 }
 

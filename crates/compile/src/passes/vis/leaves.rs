@@ -63,7 +63,10 @@ impl Leaves {
             starts,
             shapes: members.par_iter().with_min_len(256).map(shape).collect(),
             numbers: members.iter().map(|&(number, _)| number).collect(),
-            bounds: members.iter().map(|&(number, bounds)| by_number[number].as_ref().map_or(bounds, Cell::bounds)).collect(),
+            bounds: members
+                .iter()
+                .map(|&(number, bounds)| by_number[number].as_ref().map_or(bounds, Cell::bounds))
+                .collect(),
             cells: members
                 .iter()
                 .map(|&(number, _)| by_number[number].take())

@@ -6,6 +6,7 @@ mod leaves;
 mod network;
 mod order;
 mod overrides;
+mod poll;
 mod portal_file;
 mod rows;
 mod sight;
@@ -25,6 +26,7 @@ use flow::FlowQuality;
 use leaves::Leaves;
 use network::Network;
 use overrides::Overrides;
+use poll::Poll;
 use rows::Rows;
 use sources::Effort;
 
@@ -100,7 +102,14 @@ pub fn add_to(
         .then(|| Room::of(bsp, options.target))
         .flatten();
     let slack = cuts::slack(&leaves, room.is_some());
-    let mut sights = sources::survey(&network, &leaves, &slack, options.quality.search(), report);
+    let mut sights = sources::survey(
+        &network,
+        &leaves,
+        &slack,
+        &Poll::new(bsp, &leaves),
+        options.quality.search(),
+        report,
+    );
     if let Some(room) = room {
         cuts::make(bsp, &network, &mut leaves, &mut sights, room);
     }

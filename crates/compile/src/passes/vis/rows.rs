@@ -92,7 +92,9 @@ impl Rows<'_> {
         let own = self.leaves.bounds[leaf];
         for other in row.clone().ones() {
             let theirs = self.leaves.bounds[other];
-            let apart = (own.min - theirs.max).max(theirs.min - own.max).max(DVec3::ZERO);
+            let apart = (own.min - theirs.max)
+                .max(theirs.min - own.max)
+                .max(DVec3::ZERO);
             row.set(other, apart.length() <= most);
         }
     }

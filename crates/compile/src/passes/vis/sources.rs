@@ -8,11 +8,12 @@ use super::flow::{Flow, FlowQuality};
 use super::leaves::Leaves;
 use super::network::Network;
 use super::order::{Family, Order};
+use super::poll::Poll;
 use super::sight::{Sight, Watch};
 use crate::base::progress::{Progress, Report, Stage};
 use std::sync::Mutex;
 
-/// A source from which less than this share of the leaves is hidden gets less than its allowance,
+/// A source from which less than this share of the faces is hidden gets less than its allowance,
 /// down to the second share of it.
 const WORTH_HIDING: f64 = 0.3;
 const LEAST_SHARE: f64 = 0.1;
@@ -30,6 +31,8 @@ struct Survey<'a> {
     new_flow: &'a (dyn Fn() -> Flow<'a> + Sync),
     idle: Mutex<Vec<Flow<'a>>>,
     family: &'a Family<'a>,
+    leaves: &'a Leaves,
+    poll: &'a Poll,
     quality: FlowQuality,
     allowance: usize,
     progress: Progress<'a>,
@@ -40,6 +43,7 @@ pub fn survey(
     network: &Network,
     leaves: &Leaves,
     slack: &[f32],
+    poll: &Poll,
     (quality, effort): (FlowQuality, Effort),
     report: Report,
 ) -> Vec<Sight> {
@@ -50,6 +54,8 @@ pub fn survey(
         new_flow: &|| Flow::new(network, Order::new(&family), Watch::new(leaves, slack)),
         idle: Mutex::default(),
         family: &family,
+        leaves,
+        poll,
         quality,
         allowance: effort.each.max(effort.least / cells.len().max(1)),
         progress: Progress::begin(report, Stage::Vis, cells.len()),
@@ -67,7 +73,8 @@ impl Survey<'_> {
     fn sights(&self, cells: &[usize], sample: Option<(Sight, usize)>) -> Vec<Sight> {
         let middle = cells.len() / 2;
         let (sight, work) = sample.unwrap_or_else(|| self.flow(&cells[middle..=middle]));
-        let hidden = sight.leaves.count_zeroes(..) as f64 / sight.leaves.len() as f64;
+        let eye = self.leaves.bounds[self.leaves.starts[sight.cells.start]].centre();
+        let hidden = self.poll.hidden(&sight, eye);
         let allowance = self.allowance as f64 * (hidden / WORTH_HIDING).clamp(LEAST_SHARE, 1.0);
         if cells.len() == 1 || work as f64 >= cells.len() as f64 * allowance {
             let sight = if cells.len() == 1 {

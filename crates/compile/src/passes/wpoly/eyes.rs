@@ -55,9 +55,8 @@ pub fn of(bsp: &Bsp) -> Vec<Eye> {
 }
 
 fn is_floor(bsp: &Bsp, face: &Face) -> bool {
-    let height = f64::from(bsp.planes[face.plane as usize].normal.z);
     let is_special = bsp.texinfos[face.texinfo as usize].flags & TexInfo::SPECIAL != 0;
-    !is_special && face.surfedges.len() >= 3 && if face.reversed { -height } else { height } > FLOOR
+    !is_special && face.surfedges.len() >= 3 && bsp.plane_of(face).normal.z > FLOOR
 }
 
 fn eye(bsp: &Bsp, near: DVec3, area: f64) -> Option<Eye> {

@@ -35,14 +35,7 @@ pub struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     pub fn new(bsp: &'a Bsp) -> Self {
-        let planes = bsp.faces.iter().map(|face| {
-            let plane = bsp.planes[face.plane as usize].widened();
-            if face.reversed {
-                plane.flipped()
-            } else {
-                plane
-            }
-        });
+        let planes = bsp.faces.iter().map(|face| bsp.plane_of(face));
         let world = Body {
             entity: None,
             model: 0,

@@ -165,7 +165,7 @@ impl<'a> Planner<'a> {
 
     fn wall(&self, number: u32) -> Wall {
         let face = &self.bsp.faces[number as usize];
-        let normal = self.plane(PlaneRef::new(face.plane, face.reversed)).normal;
+        let normal = self.bsp.plane_of(face).normal;
         let along = [normal, -normal].map(|normal| {
             normal.max(DVec3::ZERO) * normal * f64::from(self.stakes.shares[number as usize])
         });

@@ -67,15 +67,7 @@ impl Stakes {
 
         let mut eyes = vec![Vec::new(); faces.len()];
         let places = |(face, _): (&Face, _)| {
-            let plane = bsp.planes[face.plane as usize].widened();
-            let (middle, normal) = (
-                bsp.winding(face).centre(),
-                if face.reversed {
-                    -plane.normal
-                } else {
-                    plane.normal
-                },
-            );
+            let (middle, normal) = (bsp.winding(face).centre(), bsp.plane_of(face).normal);
             let lifts = [Some(OFF_FACE), (normal.z > 0.7).then_some(OVER_FLOOR)]
                 .into_iter()
                 .flatten();
