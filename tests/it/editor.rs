@@ -248,3 +248,39 @@ fn a_record_of_version_1_is_read_and_a_damaged_or_later_one_is_refused() {
     }
     desk.run("csg a").ok();
 }
+
+#[test]
+fn the_steps_leave_the_portals_for_jack_unless_another_file_is_in_the_way() {
+    let desk = Desk::with(&stage());
+    desk.run("compile a.map -o b.bsp --prt-format jack").ok();
+    for step in STEPS {
+        desk.run(&format!("{step} a")).ok();
+        assert!(desk.read("a.prt") == desk.read("b.prt"), "{step}");
+    }
+    let mut open = stage();
+    open.entities[0].brushes.remove(0);
+    open.save(&desk.path("a.map")).unwrap();
+    desk.run("csg a --allow-leaks").ok();
+    assert!(!desk.path("a.prt").exists(), "they were of another map");
+
+    stage().save(&desk.path("a.map")).unwrap();
+    desk.write("a.prt", "my notes");
+    desk.run("csg a")
+        .fails(0, &["the portals are not saved", "a.prt"]);
+    assert!(desk.read("a.prt") == b"my notes");
+}
+
+#[test]
+fn maxnodesize_is_the_greatest_leaf_size() {
+    let desk = Desk::with(&stage());
+    for (theirs, ours) in [(128, 128), (1, 64), (100_000, 65536)] {
+        let steps = run_all(
+            &desk,
+            ["a", &format!("a -maxnodesize {theirs}"), "a", "a -fast"],
+        );
+        assert!(steps == compiled(&desk, &format!("--max-leaf-size {ours} --light fast")));
+        assert_eq!(steps == compiled(&desk, "--light fast"), ours == 65536);
+    }
+    desk.run("compile a.map --max-leaf-size 1")
+        .fails(2, &["64..=65536"]);
+}

@@ -92,3 +92,47 @@ fn trace_answers_each_line() {
             .fails(1, &["standard input:2: ", bad, "hull from 0 to 3"]);
     }
 }
+
+#[test]
+fn wpoly_names_the_worst_places_and_how_to_get_there() {
+    let desk = compiled();
+    let summary = desk.run("compile a.map --json").ok().json()["wpoly"].clone();
+    let report = desk.run("inspect a.bsp --wpoly --json").ok().json()["wpoly"].clone();
+    assert_eq!(summary, report);
+    let (mean, worst) = (report["mean"].as_f64().unwrap(), &report["worst"][0]);
+    assert_eq!(worst["entities"][0]["class"], "func_door");
+    let line = format!(
+        "wpoly: {mean:.0} on average, and at worst {} from (",
+        worst["faces"]
+    );
+    assert!(desk.run("compile a.map").ok().out.contains(&line));
+    assert!(
+        !desk
+            .run("compile a.map --no-vis -o b.bsp")
+            .ok()
+            .out
+            .contains("wpoly")
+    );
+    assert!(
+        desk.run("inspect b.bsp --wpoly")
+            .ok()
+            .out
+            .contains("has no vis")
+    );
+
+    let [x, y, z] = [0, 1, 2].map(|axis| worst["position"][axis].as_f64().unwrap());
+    for file in ["a.bsp", "a.map"] {
+        let text = desk.run(&format!("inspect {file} --wpoly")).ok().out;
+        assert!(
+            text.contains(&format!("farlands play {file} --eye {x},{y},{z} --look ")),
+            "{text}"
+        );
+        assert!(
+            text.contains("func_door *1 at (16 16 16)") && !text.contains("no vis"),
+            "{text}"
+        );
+    }
+    desk.write("a.grid", "");
+    desk.run("inspect a.grid --wpoly")
+        .fails(2, &["compile a grid"]);
+}

@@ -50,3 +50,20 @@ pub fn pack(lists: &[Vec<u32>]) -> (Vec<u32>, Vec<Range<u32>>) {
     }
     (marks, runs)
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn each_run_holds_just_its_list_and_neighbours_overlap() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let list = |index: u32| (index..index + 8).filter(|_| random.u8(..4) > 0).collect();
+        let lists: Vec<Vec<u32>> = (0..500).map(list).collect();
+        let (marks, runs) = crate::base::marks::pack(&lists);
+        for (list, run) in lists.iter().zip(runs) {
+            let mut held = marks[run.start as usize..run.end as usize].to_vec();
+            held.sort_unstable();
+            assert_eq!(&held, list);
+        }
+        assert!(4 * marks.len() < 3 * lists.concat().len());
+    }
+}

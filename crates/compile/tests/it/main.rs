@@ -3,6 +3,7 @@
 mod bad_input;
 mod budget;
 mod contents;
+mod cuts;
 mod entities;
 mod far;
 mod files;
@@ -10,7 +11,9 @@ mod hull_controls;
 mod light;
 mod properties;
 mod rooms;
+mod scale;
 mod sliding;
 mod support;
 mod textures;
 mod vis;
+mod wpoly;

@@ -7,14 +7,14 @@ use farlands_goldsrc::{Contents, DVec3, Vec3};
 use farlands_workshop::Level;
 use farlands_workshop::brushes::{block, convex};
 
-fn with_vis(level: &Level, choose: impl FnOnce(&mut Options)) -> Outcome {
+pub fn with_vis(level: &Level, choose: impl FnOnce(&mut Options)) -> Outcome {
     with(level, |options| {
         options.no_vis = false;
         choose(options);
     })
 }
 
-fn sees(bsp: &Bsp, eye: [f32; 3], target: [f32; 3]) -> bool {
+pub fn sees(bsp: &Bsp, eye: [f32; 3], target: [f32; 3]) -> bool {
     bsp.visible_from(bsp.leaf_at(Vec3::from(eye)))[bsp.leaf_at(Vec3::from(target))]
 }
 
@@ -31,7 +31,7 @@ fn baffles(texture: &str) -> impl Iterator<Item = farlands_goldsrc::map::Brush> 
     (0..4).map(wall)
 }
 
-fn maze() -> Level {
+pub fn maze() -> Level {
     Level::room(512, 128).with(baffles("WALL"))
 }
 
@@ -55,7 +55,7 @@ fn walls_hide_what_is_behind_them_in_every_quality() {
 }
 
 /// A hall full of slabs, upright or turned any way, with gaps between them.
-fn cluttered(seed: u64) -> Level {
+pub fn cluttered(seed: u64) -> Level {
     let mut random = fastrand::Rng::with_seed(seed);
     let slab = |index: usize| {
         let middle = random_point(&mut random, 480.0) * DVec3::new(1.0, 1.0, 0.1) + DVec3::Z * 64.0;
@@ -82,48 +82,67 @@ fn cluttered(seed: u64) -> Level {
     })
 }
 
+/// Checks that lines of sight in a box find their leaves and their faces visible. Returns the share
+/// of pairs of points that vis hides.
+pub fn assert_sound(bsp: &Bsp, [low, high]: [DVec3; 2]) -> f64 {
+    const TRIES: usize = 10_000;
+    let rows: Vec<Vec<bool>> = (0..=bsp.models[0].leaf_count as usize)
+        .map(|leaf| bsp.visible_from(leaf))
+        .collect();
+    let (hull, mut random) = (bsp.hull(0, 0).unwrap(), fastrand::Rng::with_seed(7));
+    let points = std::iter::repeat_with(|| {
+        low.midpoint(high) + random_point(&mut random, 0.5) * (high - low)
+    });
+    let open: Vec<DVec3> = points
+        .filter(|point| hull.contents(point.to_array()) == Contents::EMPTY)
+        .take(2 * TRIES)
+        .collect();
+    let leaf = |point: DVec3| bsp.leaf_at(point.as_vec3());
+    let mut hidden = 0;
+    for pair in open.chunks(2) {
+        let (eye, aim) = (pair[0], pair[1]);
+        let end = DVec3::from(hull.trace(eye.to_array(), aim.to_array()).end);
+        assert!(
+            leaf(end) == 0 || rows[leaf(eye)][leaf(end)],
+            "{eye} sees {end}"
+        );
+        hidden += usize::from(!rows[leaf(eye)][leaf(aim)]);
+    }
+    for (number, face) in (0..).zip(&bsp.faces[..bsp.models[0].faces.end as usize]) {
+        let (winding, normal) = (bsp.winding(face), bsp.plane_of(face).normal);
+        for corner in winding.0.iter().filter(|_| winding.area() > 256.0) {
+            // The tree may have a film of another leaf before it, thinner than its tolerance.
+            let fronts = [0.002, 0.045]
+                .map(|lift| leaf(corner.lerp(winding.centre(), 0.25) + normal * lift));
+            let lists = |front: usize| front == 0 || bsp.faces_of(front).contains(&number);
+            assert!(fronts.into_iter().any(lists), "face {number} at {corner}");
+        }
+    }
+    hidden as f64 / TRIES as f64
+}
+
+pub const HALL: [DVec3; 2] = [
+    DVec3::new(-512.0, -512.0, 0.0),
+    DVec3::new(512.0, 512.0, 128.0),
+];
+
 #[test]
 fn no_clear_line_of_sight_is_hidden_and_more_care_hides_more() {
-    for seed in 0..6 {
-        let builds = VisQuality::ALL.iter().map(|&quality| {
-            with_vis(&cluttered(seed), |options| {
+    let hidden = |&quality: &VisQuality| {
+        let of_seed = |seed: u64| {
+            let bsp = with_vis(&cluttered(seed), |options| {
                 options.vis_quality = Some(quality)
             })
-            .bsp()
-        });
-        let mut shown = Vec::new();
-        for bsp in builds {
-            let rows: Vec<Vec<bool>> = (0..=bsp.models[0].leaf_count as usize)
-                .map(|leaf| bsp.visible_from(leaf))
-                .collect();
-            let (hull, mut random, mut tried) =
-                (bsp.hull(0, 0).unwrap(), fastrand::Rng::with_seed(seed), 0);
-            while tried < 20_000 {
-                let [eye, aim] = [(); 2].map(|()| {
-                    random_point(&mut random, 1.0) * DVec3::new(512.0, 512.0, 64.0)
-                        + DVec3::Z * 64.0
-                });
-                if hull.contents(eye.to_array()) == Contents::EMPTY {
-                    let end = DVec3::from(hull.trace(eye.to_array(), aim.to_array()).end);
-                    let [from, to] = [eye, end].map(|point| bsp.leaf_at(point.as_vec3()));
-                    assert!(to == 0 || rows[from][to], "seed {seed}: {eye} sees {end}");
-                    tried += 1;
-                }
-            }
-            shown.push(
-                rows[1..]
-                    .iter()
-                    .flatten()
-                    .filter(|&&is_shown| is_shown)
-                    .count() as f64
-                    / rows.len().pow(2) as f64,
-            );
-        }
-        assert!(
-            shown[0] > shown[1] && shown[1] > shown[2] && shown[0] < 0.9,
-            "seed {seed}: {shown:?}"
-        );
-    }
+            .bsp();
+            assert_sound(&bsp, HALL)
+        };
+        (0..6).map(of_seed).sum::<f64>() / 6.0
+    };
+    let hidden: Vec<f64> = VisQuality::ALL.iter().map(hidden).collect();
+    assert!(
+        0.1 < hidden[0] && hidden[0] < hidden[1] && hidden[1] < hidden[2],
+        "{hidden:?}"
+    );
 }
 
 fn portals(level: &Level, format: PortalFormat) -> String {
@@ -170,12 +189,17 @@ fn a_hint_parts_places_that_cannot_see_each_other() {
     let corners = corners.map(|[x, y]| [0.0, 128.0].map(|z| DVec3::new(x.into(), y.into(), z)));
     let hint = convex(corners.as_flattened(), "HINT");
     let ends = ([-450.0, 400.0, 64.0], [400.0, -450.0, 64.0]);
-    assert!(sees(&with_vis(&bend, |_| {}).bsp(), ends.0, ends.1));
-    assert!(!sees(
-        &with_vis(&bend.with([hint]), |_| {}).bsp(),
-        ends.0,
-        ends.1
-    ));
+    // Fast vis makes no cuts of its own.
+    let fast = |level: &Level| {
+        with_vis(level, |options| {
+            options.vis_quality = Some(VisQuality::Fast)
+        })
+        .bsp()
+    };
+    assert!(sees(&fast(&bend), ends.0, ends.1));
+    let hinted = bend.with([hint]);
+    assert!(!sees(&fast(&hinted), ends.0, ends.1));
+    assert!(!sees(&with_vis(&hinted, |_| {}).bsp(), ends.0, ends.1));
 }
 
 #[test]

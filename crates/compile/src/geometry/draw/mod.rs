@@ -242,20 +242,36 @@ impl Drawing<'_> {
 
     /// The leaves that a player can be in and that touch a piece of a polygon's front.
     fn leaves_before(&self, polygon: &Polygon, piece: &Winding) -> Vec<u32> {
-        let walk = Walk {
-            planes: self.planes,
-            towards: self.planes.get(polygon.plane).normal,
-            tolerance: ON_PLANE,
-        };
         let start = self.tree.nodes[polygon.node as usize].children
             [usize::from(polygon.plane.is_flipped())];
-        let mut leaves = Vec::new();
-        self.tree
-            .pieces(start, piece.clone(), &walk, &mut |leaf, _| {
-                if ![Contents::SOLID, Contents::SKY].contains(&self.tree.leaves[leaf]) {
-                    leaves.push(leaf as u32);
-                }
-            });
+        let (mut leaves, towards) = (Vec::new(), self.planes.get(polygon.plane).normal);
+        // A plane that is nearly the face's own keeps within the tolerance over a wide strip of it,
+        // so a second walk, with hardly any, finds the leaves before such strips.
+        for is_second in [false, true] {
+            let tolerance = if is_second {
+                ON_PLANE / 100.0
+            } else {
+                ON_PLANE
+            };
+            let walk = Walk {
+                planes: self.planes,
+                towards,
+                tolerance,
+            };
+            self.tree
+                .pieces(start, piece.clone(), &walk, &mut |leaf, part| {
+                    let is_open =
+                        ![Contents::SOLID, Contents::SKY].contains(&self.tree.leaves[leaf]);
+                    if is_open && (!is_second || part.girth() > ON_PLANE) {
+                        leaves.push(leaf as u32);
+                    }
+                });
+            if leaves.is_empty() {
+                break;
+            }
+        }
+        leaves.sort_unstable();
+        leaves.dedup();
         leaves
     }
 

@@ -13,10 +13,10 @@ use super::sight::{Sight, Watch};
 use crate::base::progress::{Progress, Report, Stage};
 use std::sync::Mutex;
 
-/// A source from which less than this share of the faces is hidden gets less than its allowance,
-/// down to the second share of it.
+/// The share of hidden faces that earns a source its allowance. With less to hide it gets far less,
+/// and with more far more, within these multiples.
 const WORTH_HIDING: f64 = 0.3;
-const LEAST_SHARE: f64 = 0.1;
+const MULTIPLES: [f64; 2] = [0.1, 6.0];
 
 /// How much work vis may do, in shapes held against beams.
 #[derive(Clone, Copy)]
@@ -75,7 +75,8 @@ impl Survey<'_> {
         let (sight, work) = sample.unwrap_or_else(|| self.flow(&cells[middle..=middle]));
         let eye = self.leaves.bounds[self.leaves.starts[sight.cells.start]].centre();
         let hidden = self.poll.hidden(&sight, eye);
-        let allowance = self.allowance as f64 * (hidden / WORTH_HIDING).clamp(LEAST_SHARE, 1.0);
+        let multiple = hidden * hidden / (WORTH_HIDING * WORTH_HIDING);
+        let allowance = self.allowance as f64 * multiple.clamp(MULTIPLES[0], MULTIPLES[1]);
         if cells.len() == 1 || work as f64 >= cells.len() as f64 * allowance {
             let sight = if cells.len() == 1 {
                 sight
