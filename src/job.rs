@@ -8,12 +8,16 @@ use crate::report::{json, text, wpoly};
 use crate::traces::Traces;
 use crate::watcher::Watcher;
 use farlands_compile::{
-    CompileError, Compiled, Event, ListedWad, Needs, Options, PortalFormat, Problem,
+    CompileError, Compiled, Event, ListedWad, Needs, Options, PortalFormat, Problem, StudioModels,
 };
+use farlands_goldsrc::Entity;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::limits::Target;
 use farlands_goldsrc::map::{Map, MapEntity};
-use farlands_load::{FileKind, Guard, Source, find_wads, load_bsp, load_map, load_texture_lights};
+use farlands_load::{
+    Cause, FileKind, Guard, Source, WadChoice, apply_null_file, apply_wad_config, find_delta,
+    find_wads, load_bsp, load_map, load_models, load_texture_lights,
+};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -56,6 +60,8 @@ pub struct Job<'a> {
     pub leaves_portals: bool,
     warnings: Vec<Warning>,
     inputs: Inputs,
+    /// The entries of the `wad` key that a `wad.cfg` wants embedded.
+    included: Vec<Vec<u8>>,
     delta: Option<ModDelta>,
     traces: Traces<'a>,
     started: Instant,
@@ -75,6 +81,7 @@ impl<'a> Job<'a> {
             leaves_portals: false,
             warnings: Vec::new(),
             inputs: Inputs::default(),
+            included: Vec::new(),
             delta: None,
             started: Instant::now(),
         }
@@ -162,7 +169,7 @@ impl<'a> Job<'a> {
     /// Does the work, and writes no BSP.
     fn build(&mut self, task: Task) -> Result<Compiled, Failure> {
         let has_map = matches!(task, Task::Compile | Task::Entities) || self.source.exists();
-        let map = match &self.generated {
+        let mut map = match &self.generated {
             Some(generated) => Some(generated.map.clone()),
             None => has_map.then(|| load_map(&self.source)).transpose()?,
         };
@@ -170,12 +177,18 @@ impl<'a> Job<'a> {
         if self.traces.has_portals() {
             options.portal_file.get_or_insert(PortalFormat::Jack);
         }
-        self.delta = self
-            .flags
-            .mod_folder
-            .as_deref()
-            .map(ModDelta::load)
+        let previous = (task != Task::Compile)
+            .then(|| self.previous())
             .transpose()?;
+        let entities: Vec<&Entity> = match previous.as_ref().filter(|_| task != Task::Entities) {
+            Some(bsp) => bsp.entities.iter().collect(),
+            None => map
+                .iter()
+                .flat_map(|map| &map.entities)
+                .map(|entity| &entity.keys)
+                .collect(),
+        };
+        self.read_mod(&entities, task, &mut options)?;
         let source = self.source.clone();
         let mut watcher = Watcher::new(&source);
         (watcher.is_strict, watcher.is_repeat) = (self.flags.strict, self.is_repeat);
@@ -186,6 +199,9 @@ impl<'a> Job<'a> {
                 .into_iter()
                 .for_each(|warning| watcher.add(warning));
         }
+        if let Some(map) = map.as_mut().filter(|_| self.generated.is_none()) {
+            self.apply_lists(map, &watcher)?;
+        }
         for notice in self.generated.iter().flat_map(|source| &source.notices) {
             watcher.add(notice.into());
         }
@@ -194,18 +210,18 @@ impl<'a> Job<'a> {
         }
         self.guard.recheck()?;
         let watch = |event: Event| watcher.watch(event);
-        let result = match (task, &map) {
-            (Task::Compile, Some(map)) => {
+        let result = match (task, &map, previous) {
+            (Task::Vis, _, Some(bsp)) => {
+                farlands_compile::revis(bsp, map.as_ref(), &options, watch)
+            }
+            (Task::Entities, Some(map), Some(bsp)) => {
+                farlands_compile::update_entities(bsp, map, &options, watch)
+            }
+            (_, Some(map), None) => {
                 farlands_compile::compile(map, &self.wads(map, &watcher)?, &options, watch)
             }
-            (Task::Vis, _) => {
-                farlands_compile::revis(self.previous()?, map.as_ref(), &options, watch)
-            }
-            (Task::Entities, Some(map)) => {
-                farlands_compile::update_entities(self.previous()?, map, &options, watch)
-            }
-            _ => {
-                let bsp = self.previous()?;
+            (_, _, bsp) => {
+                let bsp = bsp.unwrap_or_default();
                 let world = bsp.entities.first().cloned().unwrap_or_default();
                 let stand_in = Map::new(vec![MapEntity::new(world, Vec::new())]);
                 let wads = self.wads(map.as_ref().unwrap_or(&stand_in), &watcher)?;
@@ -223,6 +239,47 @@ impl<'a> Job<'a> {
             return Err(Failure::input(located(&self.source, 0, &message)));
         }
         Ok(compiled)
+    }
+
+    fn read_mod(
+        &mut self,
+        entities: &[&Entity],
+        task: Task,
+        options: &mut Options,
+    ) -> Result<(), Failure> {
+        let (folder, entities) = (self.flags.mod_folder.as_deref(), entities.iter().copied());
+        // A folder that is given for its models need not be a whole mod.
+        let has_props = !StudioModels::wanted(entities.clone()).is_empty();
+        let lacks_delta = |folder: &&Path| {
+            find_delta(folder).is_err_and(|error| matches!(*error.cause, Cause::NoDelta))
+        };
+        self.delta = folder
+            .filter(|folder| !(has_props && lacks_delta(folder)))
+            .map(ModDelta::load)
+            .transpose()?;
+        if options.light.model_shadows
+            && (task == Task::Light || (task == Task::Compile && !options.no_light))
+        {
+            options.light.models = load_models(entities, folder, &[&self.source, &self.output]);
+        }
+        Ok(())
+    }
+
+    fn apply_lists(&mut self, map: &mut Map, watcher: &Watcher) -> Result<(), Failure> {
+        let (folder, mut choice) = (program_folder(), WadChoice::default());
+        (choice.name, choice.file) = (
+            self.flags.wad_config.clone(),
+            self.flags.wad_config_file.clone(),
+        );
+        let notice;
+        (self.included, notice) = apply_wad_config(map, &choice, &self.source, folder.as_deref())?;
+        if let Some(notice) = notice.filter(|_| !self.is_repeat) {
+            watcher.add((&notice).into());
+        }
+        if let Some(path) = &self.flags.null_file {
+            apply_null_file(map, path, &self.source, folder.as_deref())?;
+        }
+        Ok(())
     }
 
     fn check_mod(&mut self, bsp: &Bsp) {
@@ -251,6 +308,9 @@ impl<'a> Job<'a> {
         let (mut wads, notices) = find_wads(map, &self.source, &self.flags.wad_dir)?;
         self.guard.recheck()?;
         self.inputs.set_wads(&wads);
+        for wad in &mut wads {
+            wad.embedded |= self.included.contains(&wad.entry);
+        }
         let mut warnings: Vec<Warning> = notices.iter().map(Warning::from).collect();
         for text in &self.flags.embed_wad {
             let named = wads.iter_mut().filter(|wad| wad.is_named_by(text));
@@ -275,10 +335,11 @@ impl<'a> Job<'a> {
         options: &mut Options,
         watcher: &Watcher,
     ) -> Result<(), Failure> {
-        let program = std::env::current_exe().ok();
-        let folder = program.as_deref().and_then(Path::parent);
-        (options.light.texture_lights, self.inputs.rad_files) =
-            load_texture_lights(&self.source, folder, &self.flags.light.lights)?;
+        (options.light.texture_lights, self.inputs.rad_files) = load_texture_lights(
+            &self.source,
+            program_folder().as_deref(),
+            &self.flags.light.lights,
+        )?;
         for file in &self.inputs.rad_files {
             for warning in &file.warnings {
                 watcher.warn(file.path.clone(), warning.clone());
@@ -320,4 +381,8 @@ impl<'a> Job<'a> {
             None => self.traces.remove_leak_files(),
         }
     }
+}
+
+fn program_folder() -> Option<PathBuf> {
+    Some(std::env::current_exe().ok()?.parent()?.into())
 }

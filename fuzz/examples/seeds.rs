@@ -52,6 +52,11 @@ fn half_life() {
         "rad",
         ["lamp 255 240 200 900 // warm\n+0~b 1 2 3\r\nc 50\n"],
     );
+    seed("studio", [file("../examples/models/palm.mdl")]);
+    seed(
+        "wad_config",
+        ["a.wad // loose\nhl {\n include \"c:\\my b.wad\" c.wad }\n"],
+    );
     seed("delta", [file("samples/delta.lst")]);
     seed("audit", [file("../crates/modkit/tests/it/probe.cpp")]);
 }

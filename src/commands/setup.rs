@@ -25,7 +25,7 @@ const SHIPPED: [Shipped; 2] = [
         name: "farlands.fgd",
         kind: FileKind::Fgd,
         bytes: include_bytes!("../../editor/farlands.fgd"),
-        editions: &[0x914e6b37],
+        editions: &[0x914e6b37, 0x9c4c595f],
     },
     Shipped {
         name: "farlands.wad",

@@ -14,7 +14,15 @@ const VERSION: u64 = 1;
 const MAX_BYTES: usize = 16 << 20;
 
 /// Options whose value is a path. The next step may run in another folder.
-pub const PATH_OPTIONS: [&str; 5] = ["--mod", "--wad-dir", "--hull-file", "--lights", "--output"];
+pub const PATH_OPTIONS: [&str; 7] = [
+    "--wad-config-file",
+    "--null-file",
+    "--mod",
+    "--wad-dir",
+    "--hull-file",
+    "--lights",
+    "--output",
+];
 
 #[derive(Clone, PartialEq)]
 pub enum Outcome {

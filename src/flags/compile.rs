@@ -58,8 +58,11 @@ pub struct Flags {
     /// Leave out TrenchBroom layers that are marked "omit from export"
     #[arg(long)]
     pub skip_omitted_layers: bool,
+    /// Keep the name of every light of a switched group, though each then takes an entity slot
+    #[arg(long)]
+    pub keep_light_names: bool,
 
-    /// Check that this mod's delta.lst reaches as far as the map
+    /// The mod that the map is for: its models cast shadows, and its delta.lst must reach as far as the map
     #[arg(long = "mod", value_name = "DIR", help_heading = "Huge maps")]
     pub mod_folder: Option<PathBuf>,
     /// Leave faces beyond ±32767 in the world, where engines do not draw them
@@ -78,6 +81,32 @@ pub struct Flags {
     /// Embed a placeholder for a texture that no WAD has
     #[arg(long, help_heading = "Textures")]
     pub allow_missing_textures: bool,
+
+    /// Take the WADs from this block of wad.cfg, not from the map
+    #[arg(long, value_name = "NAME", help_heading = "Textures")]
+    pub wad_config: Option<String>,
+    /// Take the WADs, or that block, from this file
+    #[arg(long, value_name = "FILE", help_heading = "Textures")]
+    pub wad_config_file: Option<PathBuf>,
+    /// Have the game load every listed WAD, even one that gives no texture
+    #[arg(long, help_heading = "Textures")]
+    pub keep_wads: bool,
+
+    /// Texels along a lit face; only svencoop and xash3d take more than the default [default: 240]
+    #[arg(long, value_name = "TEXELS", help_heading = "Faces")]
+    pub subdivide: Option<u32>,
+    /// Give no faces to the brush entities whose class or name is a line of this file
+    #[arg(long, value_name = "FILE", help_heading = "Faces")]
+    pub null_file: Option<PathBuf>,
+    /// Give faces to sides with NULL
+    #[arg(long, help_heading = "Faces")]
+    pub draw_null: bool,
+    /// Give faces to sides with AAATRIGGER
+    #[arg(long, help_heading = "Faces")]
+    pub draw_triggers: bool,
+    /// Keep the faces of sealed pockets that hold no entity
+    #[arg(long, help_heading = "Faces")]
+    pub keep_pockets: bool,
 
     /// How slanted sides are pushed out [default: simple]
     #[arg(long, value_name = "TYPE", ignore_case = true, value_parser = one_of(ClipType::ALL, ClipType::name), help_heading = "Hulls")]
@@ -128,6 +157,15 @@ impl Flags {
             skip_omitted_layers: self.skip_omitted_layers,
             embed_textures: self.embed_textures,
             embed_wad: self.embed_wad.clone(),
+            wad_config: self.wad_config.clone(),
+            wad_config_file: self.wad_config_file.clone(),
+            keep_wads: self.keep_wads,
+            subdivide: self.subdivide,
+            null_file: self.null_file.clone(),
+            draw_null: self.draw_null,
+            draw_triggers: self.draw_triggers,
+            keep_pockets: self.keep_pockets,
+            keep_light_names: self.keep_light_names,
             clip_type: self.clip_type,
             clip_economy: self.clip_economy,
             no_hull: self.no_hull.clone(),
@@ -155,6 +193,12 @@ impl Flags {
         options.skip_omitted_layers = self.skip_omitted_layers;
         options.embed_textures = self.embed_textures;
         options.allow_missing_textures = self.allow_missing_textures;
+        options.keep_wads = self.keep_wads;
+        options.subdivide = self.subdivide;
+        options.draw_null = self.draw_null;
+        options.draw_triggers = self.draw_triggers;
+        options.keep_pockets = self.keep_pockets;
+        options.keep_light_names = self.keep_light_names;
         options.clip_type = self.clip_type;
         options.clip_economy = self.clip_economy.then_some(true);
         options.sky_clip = self.no_sky_clip.then_some(false);

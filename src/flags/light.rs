@@ -2,7 +2,7 @@
 
 use super::values::{one_of, within};
 use clap::Args;
-use farlands_compile::{LightOptions, LightQuality};
+use farlands_compile::{LightOptions, LightQuality, Occlusion};
 use std::path::PathBuf;
 
 #[derive(Args, Clone, Default, PartialEq)]
@@ -74,6 +74,49 @@ pub struct LightFlags {
     /// Let every texture reflect as if it were white
     #[arg(long)]
     no_texture_colours: bool,
+    /// Let no studio model cast a shadow
+    #[arg(long)]
+    no_model_shadows: bool,
+    /// Let entities with zhlt_customshadow dim bounced light too
+    #[arg(long)]
+    filter_bounce: bool,
+    /// With --filter-bounce, let them tint it
+    #[arg(long)]
+    tint_bounce: bool,
+    /// Let each sun light only the places that can see its entity
+    #[arg(long)]
+    local_suns: bool,
+    /// Whether samples move out of opaque entities [default: 1]
+    #[arg(long, value_name = "0|1", value_parser = within(0.0, 1e9))]
+    leave_entities: Option<f32>,
+    /// How far behind a face of info_translucent its back is lit [default: 2]
+    #[arg(long, value_name = "UNITS", value_parser = within(0.0, 1e3))]
+    translucent_depth: Option<f32>,
+    /// Add noise of this span to the lightmaps, alike in all channels
+    #[arg(long, value_name = "X|R,G,B", value_parser = channels(0.0, 255.0))]
+    jitter: Option<[f32; 3]>,
+    /// The same, with other noise in each channel
+    #[arg(long, value_name = "X|R,G,B", value_parser = channels(0.0, 255.0))]
+    colour_jitter: Option<[f32; 3]>,
+
+    /// Darken corners and what lies near walls; the options below tune it
+    #[arg(long, help_heading = "Ambient occlusion")]
+    ao: bool,
+    /// How near a wall must be, from 1 to 1024 [default: 32]
+    #[arg(long, value_name = "UNITS", value_parser = within(0.0, 1e6), help_heading = "Ambient occlusion")]
+    ao_distance: Option<f32>,
+    /// Over 1, only deep corners are dark; from 0.125 to 8 [default: 1]
+    #[arg(long, value_name = "X", value_parser = within(0.0, 1e6), help_heading = "Ambient occlusion")]
+    ao_gain: Option<f32>,
+    /// Its strength, from 0 to 1 [default: 1]
+    #[arg(long, value_name = "X", value_parser = within(0.0, 1e6), help_heading = "Ambient occlusion")]
+    ao_opacity: Option<f32>,
+    /// The colour that occluded light tends to [default: 0,0,0]
+    #[arg(long, value_name = "R,G,B", value_parser = channels(0.0, 255.0), help_heading = "Ambient occlusion")]
+    ao_colour: Option<[f32; 3]>,
+    /// From 1 to 8, each with four times the rays of the last [default: 3]
+    #[arg(long, value_name = "N", help_heading = "Ambient occlusion")]
+    ao_level: Option<u32>,
 }
 
 /// One number for all three channels, or one for each.
@@ -107,6 +150,7 @@ impl LightFlags {
             (&mut options.limiter, self.limiter),
             (&mut options.sky, self.sky_scale),
             (&mut options.fade, self.fade),
+            (&mut options.translucent_depth, self.translucent_depth),
             (&mut options.smooth, self.smooth),
             (&mut options.smooth_between, self.smooth_between),
             (&mut options.blur, self.blur),
@@ -119,6 +163,24 @@ impl LightFlags {
         options.entity_shadows = !self.no_entity_shadows;
         options.sun_spread = !self.no_sun_spread;
         options.texture_colours = !self.no_texture_colours;
+        options.model_shadows = !self.no_model_shadows;
+        options.filter_bounce = self.filter_bounce.then_some(true);
+        options.tint_bounce = self.tint_bounce.then_some(true);
+        options.local_suns = self.local_suns;
+        options.leave_entities = self.leave_entities != Some(0.0);
+        options.jitter = self.jitter.unwrap_or_default();
+        options.colour_jitter = self.colour_jitter.unwrap_or_default();
+        options.occlusion = self.ao.then(|| self.occlusion());
         options
+    }
+
+    fn occlusion(&self) -> Occlusion {
+        let mut occlusion = Occlusion::default();
+        occlusion.distance = self.ao_distance.unwrap_or(occlusion.distance);
+        occlusion.gain = self.ao_gain.unwrap_or(occlusion.gain);
+        occlusion.opacity = self.ao_opacity.unwrap_or(occlusion.opacity);
+        occlusion.colour = self.ao_colour.unwrap_or(occlusion.colour);
+        occlusion.level = self.ao_level.unwrap_or(occlusion.level);
+        occlusion
     }
 }

@@ -93,7 +93,9 @@ fn real_scripts_command_lines_keep_their_meaning() {
         run_all(&desk, dynamics)
             == compiled(
                 &desk,
-                &format!("{hulls} --vis full --bounce 32 --limiter 220")
+                &format!(
+                    "{hulls} --vis full --bounce 32 --limiter 220 --filter-bounce --tint-bounce"
+                )
             )
     );
     (dynamics[2], dynamics[3]) = ("-fast a.map", "-chart -fast a.map");
@@ -128,10 +130,10 @@ fn a_flag_with_no_meaning_here_gets_a_note_and_a_wrong_value_an_error() {
     let desk = Desk::with(&stage());
     let notes = [
         "not needed here: -low -texdata",
-        "not supported, and ignored: -subdivide",
+        "not supported, and ignored: -notjunc",
         "not known, and ignored: -mystery 7",
     ];
-    desk.run("csg -low a -texdata 8192 -subdivide 240 -mystery 7")
+    desk.run("csg -low a -texdata 8192 -notjunc -mystery 7")
         .fails(0, &notes);
     desk.run("csg a -cliptype round")
         .fails(2, &["smallest, normalized"]);

@@ -22,7 +22,7 @@ pub use budget::{Breakdown, Budget, Cure, Overflow, Spender};
 pub use error::CompileError;
 pub use options::Options;
 pub use outcome::Compiled;
-pub use passes::light::{LightOptions, LightQuality, TextureLights};
+pub use passes::light::{LightOptions, LightQuality, Occlusion, StudioModels, TextureLights};
 pub use passes::needs::{Needs, Outlier};
 pub use passes::vis::{PortalFormat, VisQuality};
 pub use passes::wpoly::{DrawnEntity, Viewpoint, Wpoly};

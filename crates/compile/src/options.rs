@@ -5,9 +5,10 @@ use crate::passes::light::{LightOptions, LightQuality};
 use crate::passes::vis::VisOptions;
 use crate::passes::vis::{PortalFormat, VisQuality};
 use crate::scene::hull_rules::HullRules;
-use crate::scene::hull_rules::{ClipType, HullSizes};
+use crate::scene::hull_rules::{ClipType, HullSizes, Kept};
 use crate::scene::textures::TextureOptions;
-use farlands_goldsrc::limits::Target;
+use farlands_goldsrc::lightmap::{LUXEL, MAX_LUXELS};
+use farlands_goldsrc::limits::{Resource, Target};
 
 /// Choices for [`compile`](crate::compile). Where a field is `None`, the map's
 /// `info_compile_parameters` decides, and failing that the stated default.
@@ -25,6 +26,18 @@ pub struct Options {
     pub embed_textures: bool,
     /// Embed a placeholder for a texture that no WAD has, instead of failing.
     pub allow_missing_textures: bool,
+    /// List every WAD that is not embedded in the BSP's `wad` key, even one that gives no texture.
+    pub keep_wads: bool,
+    /// Give faces to sides with `NULL`.
+    pub draw_null: bool,
+    /// Give faces to sides with `AAATRIGGER`.
+    pub draw_triggers: bool,
+    /// Keep the names of all lights that switch together, though each then takes an entity slot.
+    pub keep_light_names: bool,
+    /// Keep the faces of sealed pockets that hold no entity.
+    pub keep_pockets: bool,
+    /// Texels along a lit face, from 48, or as near as the engine takes; 240 by default.
+    pub subdivide: Option<u32>,
     /// Leave out TrenchBroom layers that are marked "omit from export".
     pub skip_omitted_layers: bool,
     /// Leave out hulls 1, 2 and 3, in that order. The map may leave out more.
@@ -86,6 +99,12 @@ impl Options {
             sky_clip: self.sky_clip.unwrap_or(true),
             open: self.open,
             sizes: self.hull_sizes,
+            kept: Kept {
+                null: self.draw_null,
+                triggers: self.draw_triggers,
+                light_names: self.keep_light_names,
+                pockets: self.keep_pockets,
+            },
         }
     }
 
@@ -101,6 +120,15 @@ impl Options {
         GeometryOptions {
             allow_leaks: self.allow_leaks,
             optimize: self.optimize,
+            keep_wads: self.keep_wads,
+            most_luxels: self.subdivide.map_or(MAX_LUXELS, |texels| {
+                let engine = self
+                    .target
+                    .unwrap_or(Target::SvenCoop)
+                    .limit(Resource::FaceLuxels);
+                let most = engine.min(Target::SvenCoop.limit(Resource::FaceLuxels));
+                (texels / LUXEL as u32 + 2).clamp(5, most as u32)
+            }),
             max_leaf_size: self.max_leaf_size,
             target: self.target,
         }

@@ -98,6 +98,10 @@ impl Parameters<'_> {
         light.chop = light.chop.or(positive("chop"));
         light.texture_chop = light.texture_chop.or(positive("texchop"));
         light.direct_scale = light.direct_scale.or(positive("dscale"));
+        light.filter_bounce = light
+            .filter_bounce
+            .or(self.switch("customshadowwithbounce"));
+        light.tint_bounce = light.tint_bounce.or(self.switch("rgbtransfers"));
     }
 
     /// The keys that ask for what only other compilers do.
@@ -111,10 +115,6 @@ impl Parameters<'_> {
                 .is_some_and(|value| value != b"0")
         };
         let stages = ["hlcsg", "hlbsp"].into_iter().filter(is_part_way);
-        stages.chain(
-            ["wadconfig", "wadcfgfile", "hullfile"]
-                .into_iter()
-                .filter(is_set),
-        )
+        stages.chain(["hullfile"].into_iter().filter(is_set))
     }
 }

@@ -1,8 +1,8 @@
-//! Little-endian fields of WAD and BSP files.
+//! Little-endian fields of WADs, BSPs and models.
 
 use glam::Vec3;
 
-/// Why a WAD or BSP cannot be read, or a value cannot be written to one.
+/// Why a WAD, a BSP or a model cannot be read, or a value cannot be written to one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{place}: {cause}")]
 #[non_exhaustive]

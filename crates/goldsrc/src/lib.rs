@@ -1,5 +1,5 @@
-//! Half-Life (GoldSrc) files and their meaning: `.map` sources, WAD3 textures, BSP v30, the
-//! engines' limits and the hull trace.
+//! Half-Life (GoldSrc) files and their meaning: `.map` sources, WAD3 textures, BSP v30, studio
+//! models, the engines' limits and the hull trace.
 //!
 //! Nothing here opens a file: readers take bytes and writers return them. Lengths are in map
 //! units, with Z up.
@@ -17,11 +17,13 @@ pub mod map;
 mod palette;
 pub mod player;
 mod slots;
+pub mod studio;
 mod text;
 mod texture;
 mod texture_kind;
 pub mod trace;
 mod wad;
+pub mod wad_config;
 
 pub use binary::FormatError;
 pub use contents::Contents;

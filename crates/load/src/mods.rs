@@ -32,6 +32,24 @@ pub fn find_delta(folder: &Path) -> Result<PathBuf, LoadError> {
     if let Some(own) = folders.follow(folder, "delta.lst") {
         return Ok(own);
     }
+    let bases = bases(folder, &mut folders)?;
+    let mut inherited = bases.iter();
+    inherited
+        .find_map(|base| folders.follow(&games_above(folder), &format!("{base}/delta.lst")))
+        .ok_or_else(|| LoadError::new(folder, Cause::NoDelta))
+}
+
+/// The folder that holds a mod's, and its siblings'.
+pub(crate) fn games_above(folder: &Path) -> PathBuf {
+    match (folder.file_name(), folder.parent()) {
+        (Some(_), Some(parent)) if !parent.as_os_str().is_empty() => parent.into(),
+        (Some(_), _) => PathBuf::from("."),
+        (None, _) => folder.join(".."),
+    }
+}
+
+/// The names of the siblings that a mod falls back on, in order.
+pub(crate) fn bases(folder: &Path, folders: &mut Folders) -> Result<Vec<String>, LoadError> {
     let mut settings = String::new();
     for path in ["gameinfo.txt", "liblist.gam"]
         .into_iter()
@@ -40,20 +58,13 @@ pub fn find_delta(folder: &Path) -> Result<PathBuf, LoadError> {
         settings += &String::from_utf8_lossy(&plain_text(&file::read(&path, MAX_INFO_BYTES)?));
         settings.push('\n');
     }
-    let games = match (folder.file_name(), folder.parent()) {
-        (Some(_), Some(parent)) if !parent.as_os_str().is_empty() => parent.into(),
-        (Some(_), _) => PathBuf::from("."),
-        (None, _) => folder.join(".."),
-    };
-    let bases = [
-        setting(&settings, "fallback_dir"),
-        setting(&settings, "basedir"),
-        Some("valve"),
-    ];
-    let mut inherited = bases.into_iter().flatten();
-    inherited
-        .find_map(|base| folders.follow(&games, &format!("{base}/delta.lst")))
-        .ok_or_else(|| LoadError::new(folder, Cause::NoDelta))
+    let named = ["fallback_dir", "basedir"].map(|key| setting(&settings, key));
+    Ok(named
+        .into_iter()
+        .flatten()
+        .chain(["valve"])
+        .map(String::from)
+        .collect())
 }
 
 /// The value of a `key "value"` line.

@@ -5,6 +5,7 @@ use crate::error::{Cause, LoadError};
 use crate::kind::FileKind;
 use crate::lights::load_texture_lights;
 use crate::maps::load_bsp;
+use crate::models::load_models;
 use crate::notice::Notice;
 use crate::wads::find_wads;
 use farlands_compile::{Event, Leak, Options, Problem, compile};
@@ -133,6 +134,8 @@ impl<'a> Builder<'a> {
         options.no_hull[1] = !is_drawn || !FileKind::Map.names(path);
         if is_drawn && FileKind::Map.names(path) {
             options.light.texture_lights = load_texture_lights(path, None, &[])?.0;
+            let entities = source.map.entities.iter().map(|entity| &entity.keys);
+            options.light.models = load_models(entities, None, &[path]);
         }
         let warnings = Mutex::new(Vec::new());
         let watch = |event: Event| match event {

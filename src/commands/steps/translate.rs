@@ -52,8 +52,16 @@ const FLAGS: &[Row] = &[
     (None, "viewportal", 0, Ours("--prt")),
     (None, "wadautodetect skyclip noclipeconomy notextconvert noopt noclipnodemerge leakonly nofixprt", 0, Needless),
     (None, "worldextent tiny brushunion", 1, Needless),
-    (None, "nowadautodetect nonulltex nonullifytrigger nolightopt viewsurface nofill noinsidefill notjunc nobrink", 0, Unsupported),
-    (None, "nullfile wadcfgfile wadconfig subdivide", 1, Unsupported),
+    (None, "wadconfig", 1, Ours("--wad-config")),
+    (None, "wadcfgfile", 1, Ours("--wad-config-file")),
+    (None, "nowadautodetect", 0, Ours("--keep-wads")),
+    (None, "subdivide", 1, Ours("--subdivide")),
+    (None, "nullfile", 1, Ours("--null-file")),
+    (None, "nonulltex", 0, Ours("--draw-null")),
+    (None, "nonullifytrigger", 0, Ours("--draw-triggers")),
+    (None, "noinsidefill", 0, Ours("--keep-pockets")),
+    (None, "nolightopt", 0, Ours("--keep-light-names")),
+    (None, "viewsurface nofill notjunc nobrink", 0, Unsupported),
     (Some(Csg), "scale", 1, Unsupported),
     (Some(Bsp), "scale", 1, Unsupported),
 
@@ -87,11 +95,24 @@ const FLAGS: &[Row] = &[
     (None, "noopaque nopaque", 0, Ours("--no-entity-shadows")),
     (None, "nospread", 0, Ours("--no-sun-spread")),
     (None, "notextures", 0, Ours("--no-texture-colours")),
-    (None, "sparse nomatrix incremental nostudioshadow noemitterrange nobleedfix nosubdivide notexscale nolerp", 0, Needless),
-    (None, "vismatrix coring compress rgbcompress dlight softsky", 1, Needless),
-    (None, "customshadowwithbounce rgbtransfers circus noskyfix dump drawoverload drawpatch drawedge drawlerp drawnudge", 0, Unsupported),
-    (None, "bscale depth blockopaque", 1, Unsupported),
-    (None, "jitter colourjitter", 3, Unsupported),
+    (None, "nostudioshadow", 0, Ours("--no-model-shadows")),
+    (None, "customshadowwithbounce", 0, Ours("--filter-bounce")),
+    (None, "rgbtransfers", 0, Ours("--tint-bounce")),
+    (None, "noskyfix", 0, Ours("--local-suns")),
+    (None, "blockopaque", 1, Ours("--leave-entities")),
+    (None, "depth", 1, Ours("--translucent-depth")),
+    (None, "jitter", 3, Ours("--jitter")),
+    (None, "colourjitter", 3, Ours("--colour-jitter")),
+    (None, "ao", 0, Ours("--ao")),
+    (None, "aoscale", 1, Ours("--ao-distance")),
+    (None, "aogain", 1, Ours("--ao-gain")),
+    (None, "aoopacity", 1, Ours("--ao-opacity")),
+    (None, "aocolor aocolour", 3, Ours("--ao-colour")),
+    (None, "aolevel", 1, Ours("--ao-level")),
+    (None, "sparse nomatrix incremental noemitterrange nobleedfix nosubdivide notexscale nolerp aoall aostats", 0, Needless),
+    (None, "vismatrix coring compress rgbcompress dlight softsky aominweight aostudiomode", 1, Needless),
+    (None, "circus dump drawoverload drawpatch drawedge drawlerp drawnudge", 0, Unsupported),
+    (None, "bscale", 1, Unsupported),
     (None, "drawsample", 4, Unsupported),
 ];
 
@@ -248,8 +269,8 @@ fn help(step: Step) -> String {
     );
     for (own, names, _, meaning) in FLAGS {
         if let (Ours(option), true) = (meaning, own.is_none_or(|own| own == step)) {
-            text += &format!("  -{:<18}{option}\n", names.replace(' ', " -"));
+            text += &format!("  -{:<24}{option}\n", names.replace(' ', " -"));
         }
     }
-    text + "  -chart             show the table of limits\n  -nolog             do not append to MAP.log"
+    text + "  -chart                   show the table of limits\n  -nolog                   do not append to MAP.log"
 }

@@ -1,10 +1,12 @@
 //! Makes the files that the project ships, and the maps that its tests and benchmarks compile.
 
 pub mod brushes;
+pub mod grove;
 mod highlands;
 mod level;
 mod outpost;
 pub mod stress;
+pub mod studio;
 mod textures;
 mod tool_textures;
 
@@ -13,7 +15,7 @@ pub use level::Level;
 use farlands_goldsrc::Wad;
 
 /// Each generated file that is kept in the repository, by its path from the root.
-pub fn shipped_files() -> [(&'static str, Vec<u8>); 5] {
+pub fn shipped_files() -> [(&'static str, Vec<u8>); 8] {
     let wad = |level: &Level| {
         let (mut textures, used) = (textures::all(), level.texture_names());
         textures.retain(|texture| used.contains(&texture.name[..]));
@@ -25,6 +27,9 @@ pub fn shipped_files() -> [(&'static str, Vec<u8>); 5] {
         ("examples/outpost.wad", wad(&outpost)),
         ("examples/highlands.map", highlands.map().write()),
         ("examples/highlands.wad", wad(&highlands)),
+        ("examples/grove.map", grove::level().map().write()),
+        ("examples/grove.wad", wad(&grove::level())),
+        ("examples/models/palm.mdl", grove::palm().write()),
         ("editor/farlands.wad", Wad::write(&tool_textures::all())),
     ]
 }

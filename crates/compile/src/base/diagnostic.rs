@@ -239,10 +239,8 @@ pub enum Problem {
         "it is opaque, but has no drawn face to cast a shadow with; give it a texture other than NULL, or clear zhlt_lightflags"
     )]
     NothingToCastWith,
-    #[error(
-        "model {0} casts no shadow, as shadows of models are not supported; put a func_illusionary with zhlt_lightflags 2, rendermode 2 and renderamt 0 in its place"
-    )]
-    StudioShadow(String),
+    #[error("model \"{model}\" casts no shadow: {reason}")]
+    NoModelShadow { model: Box<str>, reason: Box<str> },
     #[error("\"{0}\" is not supported, and is ignored; delete it")]
     UnsupportedKey(&'static str),
     #[error("the engine keeps 4 light styles on a face, steady light included, and {faces} faces round {} have more, so the faintest are dropped: {lights}; give some of these one style or name, or move them apart", coordinates(*.at))]

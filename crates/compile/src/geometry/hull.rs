@@ -63,7 +63,11 @@ impl<'a> Boundary<'a> {
         let (mut fill, mut unfilled) = (None, None);
         if model == 0 && !scene.rules.open && !csg.solids.is_empty() {
             let sealing = |is_exact: bool| {
-                Rooms::new(&csg, &structure, &space, planes, is_exact).fill(&scene.occupants, hull)
+                Rooms::new(&csg, &structure, &space, planes, is_exact).fill(
+                    &scene.occupants,
+                    hull,
+                    scene.rules.kept.pockets,
+                )
             };
             // Tolerance takes the two faces of a knife's edge for one, and loses the wall between.
             let sealing = match sealing(false) {

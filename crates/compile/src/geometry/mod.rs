@@ -41,6 +41,9 @@ use solid::Outline;
 pub struct GeometryOptions {
     pub allow_leaks: bool,
     pub optimize: bool,
+    pub keep_wads: bool,
+    /// Along a lit face.
+    pub most_luxels: u32,
     pub max_leaf_size: Option<u32>,
     pub target: Option<Target>,
 }
@@ -169,8 +172,15 @@ impl<'a> Inputs<'a> {
         let drawn = |model: usize| {
             let built = self.built(model, 0, &|_| true, |boundary| {
                 let (tree, clusters) = self.drawn_tree(boundary, model, wants_clusters);
-                let drawn =
-                    draw::draw(scene, boundary, tree, planes, textures, self.options.target);
+                let drawn = draw::draw(
+                    scene,
+                    boundary,
+                    tree,
+                    planes,
+                    textures,
+                    self.options.target,
+                    self.options.most_luxels,
+                );
                 (drawn, clusters)
             });
             progress.advance(scene.models[model].brushes.len());
@@ -258,7 +268,7 @@ impl<'a> Inputs<'a> {
         assembly.add_clipnodes(&folded);
         let entities = &mut assembly.bsp.entities;
         entities.clone_from(&self.scene.entities);
-        match textures.wad_key(wads, &assembly.used_textures) {
+        match textures.wad_key(wads, &assembly.used_textures, self.options.keep_wads) {
             key if key.is_empty() => {}
             key => entities[0].set("wad", key),
         }

@@ -8,7 +8,7 @@ use crate::base::findings::Findings;
 use crate::base::place::Place;
 use farlands_goldsrc::geometry::{MAX_COORDINATE, Plane};
 use farlands_goldsrc::map::{self, Map};
-use farlands_goldsrc::{Contents, TextureKind};
+use farlands_goldsrc::{Contents, TextureKind, Tool};
 use glam::{DVec3, IVec3};
 
 /// The sine of the least angle between a face and the direction along which its texture is thrown.
@@ -153,6 +153,14 @@ impl Draft {
                 texture: &side.texture,
                 line: side.line,
                 finish: match material.finish {
+                    Finish::Null
+                        if !keys.invisible
+                            && ((keys.draws_null && material.tool == Some(Tool::Null))
+                                || (keys.draws_triggers
+                                    && material.tool == Some(Tool::Trigger))) =>
+                    {
+                        Finish::Drawn
+                    }
                     Finish::Drawn if keys.invisible && !material.is_sky() => {
                         if is_clip_brush {
                             Finish::Skip

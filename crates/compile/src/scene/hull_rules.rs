@@ -129,4 +129,15 @@ pub struct HullRules {
     pub sky_clip: bool,
     pub open: bool,
     pub sizes: HullSizes,
+    pub kept: Kept,
+}
+
+/// What is usually left out of a level, and is to stay.
+#[derive(Clone, Copy, Debug)]
+pub struct Kept {
+    /// The faces of these two tool textures.
+    pub null: bool,
+    pub triggers: bool,
+    pub light_names: bool,
+    pub pockets: bool,
 }

@@ -141,6 +141,8 @@ pub struct BrushKeys {
     pub sky_clip: bool,
     pub drops_sky: bool,
     pub invisible: bool,
+    pub draws_null: bool,
+    pub draws_triggers: bool,
     /// For hulls 1 to 3, an index into the scene's hull shapes; `None` is the hull's box.
     pub shapes: [Option<usize>; 3],
 }
@@ -161,6 +163,8 @@ impl BrushKeys {
                 || (rules.economy && classes::is_passable(keys)),
             sky_clip: rules.sky_clip,
             drops_sky: rules.open,
+            draws_null: rules.kept.null,
+            draws_triggers: rules.kept.triggers,
             invisible: keys
                 .get("zhlt_invisible")
                 .is_some_and(|value| value != b"0"),

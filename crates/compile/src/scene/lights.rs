@@ -146,7 +146,7 @@ pub fn check_styles(kept: &mut [Kept], target: Option<Target>, findings: &mut Fi
 }
 
 /// Gives lights the styles, angles and classes that the game expects. The world is the first entity.
-pub fn settle(entities: &mut [Entity]) {
+pub fn settle(entities: &mut [Entity], keeps_names: bool) {
     let mut places: FxHashMap<Name, DVec3> = FxHashMap::default();
     for entity in entities.iter() {
         if let Some(name) = entity.get("targetname") {
@@ -174,7 +174,8 @@ pub fn settle(entities: &mut [Entity]) {
         if matches!(
             keys.class(),
             b"light" | b"light_spot" | b"light_environment"
-        ) && let Some(name) = keys.get("targetname")
+        ) && !keeps_names
+            && let Some(name) = keys.get("targetname")
             && let Some(earlier) = switchers.insert((name.into(), keys.integer("style")), index)
         {
             entities[earlier].remove("targetname");

@@ -34,6 +34,7 @@ pub struct Material {
     pub substance: Option<Substance>,
     /// Whether it decides the brush's substance, whatever the ordinary sides say.
     pub decides: bool,
+    pub tool: Option<Tool>,
     pub finish: Finish,
     pub bevel: bool,
     pub bevels_brush: bool,
@@ -70,6 +71,7 @@ impl Material {
                 kind.tool,
                 Some(Tool::Forces(_) | Tool::Skip | Tool::Clip { .. })
             ),
+            tool: kind.tool,
             finish,
             bevel: bevel.is_some(),
             bevels_brush: bevel == Some(Bevel::Brush),

@@ -179,7 +179,7 @@ impl<'m> Scene<'m> {
         let sources: Vec<Source>;
         (sources, self.entities) = kept.into_iter().map(|own| (own.source, own.keys)).unzip();
         self.entity_numbers = sources.iter().map(|source| source.index).collect();
-        lights::settle(&mut self.entities);
+        lights::settle(&mut self.entities, self.rules.kept.light_names);
         self.entities[0].set("classname", "worldspawn");
         self.entities[0].set("compiler", concat!("Farlands ", env!("CARGO_PKG_VERSION")));
         for (source, keys) in sources.into_iter().zip(&mut self.entities) {

@@ -13,6 +13,7 @@ mod properties;
 mod rooms;
 mod scale;
 mod sliding;
+mod studio;
 mod support;
 mod textures;
 mod vis;

@@ -7,6 +7,7 @@ pub(crate) mod write;
 use city::CityFault;
 use farlands_compile::{CompileError, Diagnostic};
 use farlands_goldsrc::map::MapError;
+use farlands_goldsrc::wad_config::WadConfigError;
 use farlands_goldsrc::{FormatError, plain_text, printable};
 use farlands_modkit::delta::DeltaError;
 use farlands_sim::SimError;
@@ -46,6 +47,8 @@ pub enum Cause {
     Damaged(FormatError),
     #[error(transparent)]
     HullFile(Diagnostic),
+    #[error(transparent)]
+    WadConfig(WadConfigError),
     #[error("this is an editor's own project file; export to .map and compile that")]
     EditorFile,
     #[error("this is a compiled BSP; give the .map that it was made from")]

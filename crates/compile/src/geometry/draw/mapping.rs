@@ -4,7 +4,7 @@ use crate::scene::Projection;
 use crate::scene::textures::{Found, Home};
 use farlands_goldsrc::bsp::TexInfo;
 use farlands_goldsrc::geometry::Plane;
-use farlands_goldsrc::lightmap::{Extents, LUXEL, MAX_LUXELS};
+use farlands_goldsrc::lightmap::{Extents, LUXEL};
 use glam::Vec3;
 
 /// Texels. The engine keeps a face's least texture coordinate in 16 bits.
@@ -24,6 +24,8 @@ pub struct Mapping {
     /// Texels after which the picture repeats, if its size is known.
     period: Option<[f64; 2]>,
     pub is_special: bool,
+    /// Along a face.
+    pub most_luxels: u32,
     /// How far from 0 its coordinates may be, and the stride in which they are brought back.
     reach: (f64, f64),
     /// Whether luxel lines fall on coordinates that `f32` holds exactly, so that an edge may lie on one.
@@ -31,7 +33,13 @@ pub struct Mapping {
 }
 
 impl Mapping {
-    pub fn new(projection: [Projection; 2], texture: u32, found: &Found, plane: Plane) -> Self {
+    pub fn new(
+        projection: [Projection; 2],
+        texture: u32,
+        found: &Found,
+        plane: Plane,
+        most_luxels: u32,
+    ) -> Self {
         let projection = projection.map(|p| Projection {
             gradient: p.gradient.as_vec3().as_dvec3(),
             ..p
@@ -47,6 +55,7 @@ impl Mapping {
         Self {
             projection,
             texture,
+            most_luxels,
             period: (found.home != Home::Unknown)
                 .then(|| [found.texture.width, found.texture.height].map(f64::from)),
             is_special: found.kind.is_special(),
@@ -121,7 +130,7 @@ impl Mapping {
         Extents::of(corners, &texinfo)
             .size
             .iter()
-            .all(|&size| size <= MAX_LUXELS)
+            .all(|&size| size <= self.most_luxels)
             .then_some(texinfo)
     }
 }

@@ -1,6 +1,7 @@
 //! Hull 0's faces: merged, cut to lightmap size, welded, and listed by the leaves that see them.
 
 mod mapping;
+mod shores;
 mod spreads;
 mod subdivide;
 mod weld;
@@ -76,6 +77,7 @@ struct Drawing<'a> {
     planes: &'a PlaneTable,
     textures: &'a Textures,
     target: Option<Target>,
+    most_luxels: u32,
 }
 
 pub fn draw(
@@ -85,6 +87,7 @@ pub fn draw(
     planes: &PlaneTable,
     textures: &Textures,
     target: Option<Target>,
+    most_luxels: u32,
 ) -> Result<Drawn, Diagnostic> {
     let tree = tree.without_buried_nodes();
     let drawing = Drawing {
@@ -94,6 +97,7 @@ pub fn draw(
         planes,
         textures,
         target,
+        most_luxels,
     };
     let (faces, leaf_bounds) = rayon::join(|| drawing.faces(), || drawing.leaf_bounds());
     faces.map(|(faces, vertices, spreads)| Drawn {
@@ -197,6 +201,7 @@ impl Drawing<'_> {
                 texture,
                 &self.textures.found[texture as usize],
                 self.planes.get(plane),
+                self.most_luxels,
             );
             pieces.push((
                 (plane, surface.zone, mapping.look()),
@@ -233,17 +238,69 @@ impl Drawing<'_> {
                 surface,
             }));
         }
+        let mut shores = Vec::new();
         polygons.retain_mut(|polygon| {
             polygon.leaves = self.leaves_before(polygon, &polygon.winding);
-            !polygon.leaves.is_empty()
+            let contents = |&leaf: &u32| self.tree.leaves[leaf as usize];
+            let is_even = polygon
+                .leaves
+                .iter()
+                .all(|leaf| contents(leaf) == contents(&polygon.leaves[0]));
+            if !is_even {
+                shores.extend(self.parted_at_shores(polygon));
+            }
+            is_even && !polygon.leaves.is_empty()
         });
+        polygons.extend(shores);
         polygons
+    }
+
+    fn parted_at_shores(&self, polygon: &Polygon) -> Vec<Polygon> {
+        let towards = self.planes.get(polygon.plane).normal;
+        let walk = Walk {
+            planes: self.planes,
+            towards,
+            tolerance: ON_PLANE,
+        };
+        let mut pieces = shores::by_contents(
+            self.tree,
+            self.front_of(polygon),
+            polygon.winding.clone(),
+            &walk,
+        );
+        pieces.sort_by_key(|piece| piece.0.map(|contents| contents.0));
+        let groups = pieces.chunk_by(|a, b| a.0 == b.0).flat_map(|group| {
+            let parts = group.iter().map(|piece| (piece.1.clone(), ()));
+            merge(parts.collect(), towards, SAME_CORNER / 2.0)
+        });
+        self.pieces_of(polygon, groups.map(|(winding, ())| winding))
+    }
+
+    /// Those of a polygon's pieces that have a leaf before them.
+    fn pieces_of(
+        &self,
+        polygon: &Polygon,
+        pieces: impl IntoIterator<Item = Winding>,
+    ) -> Vec<Polygon> {
+        let piece = |winding: Winding| Polygon {
+            leaves: self.leaves_before(polygon, &winding),
+            winding,
+            ..*polygon
+        };
+        pieces
+            .into_iter()
+            .map(piece)
+            .filter(|piece| !piece.leaves.is_empty())
+            .collect()
+    }
+
+    fn front_of(&self, polygon: &Polygon) -> Link {
+        self.tree.nodes[polygon.node as usize].children[usize::from(polygon.plane.is_flipped())]
     }
 
     /// The leaves that a player can be in and that touch a piece of a polygon's front.
     fn leaves_before(&self, polygon: &Polygon, piece: &Winding) -> Vec<u32> {
-        let start = self.tree.nodes[polygon.node as usize].children
-            [usize::from(polygon.plane.is_flipped())];
+        let start = self.front_of(polygon);
         let (mut leaves, towards) = (Vec::new(), self.planes.get(polygon.plane).normal);
         // A plane that is nearly the face's own keeps within the tolerance over a wide strip of it,
         // so a second walk, with hardly any, finds the leaves before such strips.
@@ -339,16 +396,7 @@ impl Drawing<'_> {
         let Some(pieces) = subdivide::subdivide(&polygon.winding, &polygon.mapping) else {
             return vec![polygon];
         };
-        let piece = |winding: Winding| Polygon {
-            leaves: self.leaves_before(&polygon, &winding),
-            winding,
-            ..polygon
-        };
-        pieces
-            .into_iter()
-            .map(piece)
-            .filter(|piece| !piece.leaves.is_empty())
-            .collect()
+        self.pieces_of(&polygon, pieces)
     }
 
     /// A welded polygon's faces; `None` if one is too large for a lightmap.

@@ -3,10 +3,12 @@
 use super::mapping::Mapping;
 use crate::scene::Projection;
 use farlands_goldsrc::geometry::{EXACT, ON_PLANE, Plane, Split, Winding};
-use farlands_goldsrc::lightmap::{LUXEL, MAX_LUXELS};
+use farlands_goldsrc::lightmap::LUXEL;
 
 /// Texels between the first and the last luxel of the largest lightmap.
-const WIDEST: f64 = (MAX_LUXELS - 1) as f64 * LUXEL;
+fn widest(mapping: &Mapping) -> f64 {
+    f64::from(mapping.most_luxels - 1) * LUXEL
+}
 
 fn texels(winding: &Winding, projection: &Projection) -> (f64, f64) {
     winding.range(&Plane {
@@ -32,7 +34,7 @@ pub fn is_possible(winding: &Winding, mapping: &Mapping) -> bool {
     mapping
         .projection
         .iter()
-        .all(|projection| margin(winding, projection) < WIDEST / 4.0)
+        .all(|projection| margin(winding, projection) < widest(mapping) / 4.0)
 }
 
 /// The pieces of a polygon, each as large as the luxel grid allows; `None` if it fits whole.
@@ -54,7 +56,8 @@ pub fn subdivide(winding: &Winding, mapping: &Mapping) -> Option<Vec<Winding>> {
             .zip(margins)
             .find_map(|(projection, margin)| {
                 let (low, high) = texels(piece, projection);
-                let last = ((low - margin) / LUXEL + 1e-6).floor() * LUXEL + WIDEST - margin;
+                let last =
+                    ((low - margin) / LUXEL + 1e-6).floor() * LUXEL + widest(mapping) - margin;
                 let steepness = projection.gradient.length();
                 // Where little is left over, an earlier cut avoids a sliver.
                 let at = if high - last < LUXEL {

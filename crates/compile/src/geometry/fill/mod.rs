@@ -164,7 +164,7 @@ impl<'a> Rooms<'a> {
             .any(|corner| !self.is_open(self.tree.leaf_at(corner, self.planes)))
     }
 
-    pub fn fill(self, occupants: &[Occupant], hull: usize) -> Sealing<'a> {
+    pub fn fill(self, occupants: &[Occupant], hull: usize, keeps_pockets: bool) -> Sealing<'a> {
         let is_wide = |portal: &Portal, _: usize| portal.is_wider_than(CRACK);
         let outside = self.flood(self.rim.iter().map(|(leaf, _)| *leaf), is_wide);
         // A decal or a path on a wall's outer face is as much in the wall as outside the map.
@@ -181,7 +181,7 @@ impl<'a> Rooms<'a> {
             return Sealing::Leaks(Box::new(self.leak(&exposed, hull)));
         }
         let leaves = 0..self.tree.leaves.len();
-        let kept = if hull == 0 {
+        let kept = if hull == 0 && !keeps_pockets {
             let near = occupants
                 .iter()
                 .flat_map(|o| [o.origin + DVec3::Z, o.origin - DVec3::Z]);

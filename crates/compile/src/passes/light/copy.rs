@@ -3,7 +3,7 @@
 use super::Scenery;
 use super::keys::EntityList;
 use super::lightmaps::Lightmap;
-use super::surfaces::Role;
+use super::surfaces::{Role, Surface};
 use glam::Vec3A;
 
 /// Map units that the game looks down for a floor.
@@ -19,18 +19,20 @@ pub fn copy_light(scenery: &Scenery, list: &EntityList, lightmaps: &mut [Lightma
             luxels_under(scenery, source.origin()),
             luxels_under(scenery, keys.origin()),
         );
-        let Some(&(face, luxel, _)) = from.first().filter(|_| !to.is_empty()) else {
+        let Some(from) = from.first().filter(|_| !to.is_empty()) else {
             let allowed =
                 "an entity with a lit floor under it, as this one needs too; it is ignored";
             keys.refuse(KEY.as_bytes(), allowed);
             continue;
         };
-        let light: Vec<_> = lightmaps[face]
+        let light: Vec<_> = lightmaps[scenery.mesh.surfaces[from.surface].face]
             .layers
             .iter()
-            .map(|(style, luxels)| (*style, luxels[luxel]))
+            .map(|(style, luxels)| (*style, luxels[from.luxel]))
             .collect();
-        for (face, luxel, count) in to {
+        for Under { surface, luxel, .. } in to {
+            let Surface { face, grid, .. } = scenery.mesh.surfaces[surface];
+            let count = grid.size[0] * grid.size[1];
             let layers = &mut lightmaps[face].layers;
             if layers.first().is_none_or(|layer| layer.0 != 0) {
                 layers.insert(0, (0, vec![[0; 3]; count]));
@@ -45,42 +47,45 @@ pub fn copy_light(scenery: &Scenery, list: &EntityList, lightmaps: &mut [Lightma
     }
 }
 
-/// The faces of the nearest floor whose grids lie under a point, each with the luxel that the game
-/// reads there and its number of luxels. The game takes the first of them that its node lists.
-fn luxels_under(scenery: &Scenery, point: Vec3A) -> Vec<(usize, usize, usize)> {
-    let floors = scenery
-        .mesh
-        .surfaces
-        .iter()
-        .filter(|s| s.body == 0 && s.role == Role::Lit && s.normal.z > 0.01);
-    let drops = floors.map(|floor| {
+/// A luxel that the game may light a model by.
+pub struct Under {
+    pub surface: usize,
+    pub luxel: usize,
+    /// Where the floor is under the model.
+    pub point: Vec3A,
+}
+
+/// One for each face of the nearest floor whose grid lies under a point. The game takes the first of
+/// them that its node lists.
+pub fn luxels_under(scenery: &Scenery, point: Vec3A) -> Vec<Under> {
+    let floors = scenery.mesh.surfaces.iter().enumerate();
+    let floors =
+        floors.filter(|(_, own)| own.body == 0 && own.role == Role::Lit && own.normal.z > 0.01);
+    let drops = floors.map(|(index, floor)| {
         (
+            index,
             floor,
             floor.normal.dot(point - floor.middle) / floor.normal.z,
         )
     });
     let drops: Vec<_> = drops
-        .filter(|(_, drop)| (0.0..DEPTH).contains(drop))
+        .filter(|(.., drop)| (0.0..DEPTH).contains(drop))
         .collect();
     let beneath = drops
         .iter()
-        .filter(|(floor, drop)| floor.depth(point - Vec3A::Z * drop) > -0.05);
-    let nearest = beneath.map(|(_, drop)| *drop).fold(f32::MAX, f32::min);
-    let luxel = |&(floor, drop): &(&super::surfaces::Surface, f32)| {
-        let (place, [width, height]) = (
-            floor.grid.luxel(point - Vec3A::Z * drop) + 1e-3,
-            floor.grid.size,
-        );
+        .filter(|(_, floor, drop)| floor.depth(point - Vec3A::Z * drop) > -0.05);
+    let nearest = beneath.map(|(.., drop)| *drop).fold(f32::MAX, f32::min);
+    let under = |&(surface, floor, drop): &(usize, &Surface, f32)| {
+        let point = point - Vec3A::Z * drop;
+        let (place, [width, height]) = (floor.grid.luxel(point) + 1e-3, floor.grid.size);
         let is_inside = place.min_element() >= 0.0
             && place.x < width as f32 - 0.94
             && place.y < height as f32 - 0.94;
-        (is_inside && (drop - nearest).abs() < 0.05).then(|| {
-            (
-                floor.face,
-                place.y as usize * width + place.x as usize,
-                width * height,
-            )
+        (is_inside && (drop - nearest).abs() < 0.05).then(|| Under {
+            surface,
+            luxel: place.y as usize * width + place.x as usize,
+            point,
         })
     };
-    drops.iter().filter_map(luxel).collect()
+    drops.iter().filter_map(under).collect()
 }

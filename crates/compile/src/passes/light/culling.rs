@@ -1,5 +1,7 @@
 //! Uses vis to tell which lights cannot reach a place.
 
+use super::Scenery;
+use super::keys::Sun;
 use super::polygon::Aabb;
 use super::space::Space;
 use farlands_goldsrc::bsp::Bsp;
@@ -59,5 +61,36 @@ impl<'a> Culling<'a> {
             }
         }
         lights
+    }
+}
+
+/// The suns, and where each of them shines.
+pub struct Suns<'a> {
+    pub all: &'a [Sun],
+    culling: Option<Culling<'a>>,
+}
+
+impl<'a> Suns<'a> {
+    /// `homes` are where their entities are.
+    pub fn new(scenery: &Scenery<'a>, all: &'a [Sun], homes: &[Aabb]) -> Self {
+        let is_local = scenery.settings.given.local_suns;
+        Self {
+            all,
+            culling: is_local.then(|| Culling::new(scenery.bsp, scenery.space, homes)),
+        }
+    }
+
+    pub fn over(&self, region: &Aabb) -> impl Iterator<Item = &'a Sun> + Clone + use<'a> {
+        let seen = self
+            .culling
+            .as_ref()
+            .map(|culling| culling.lights_of(region));
+        let shines =
+            move |(index, _): &(usize, &Sun)| seen.as_ref().is_none_or(|seen| seen[*index]);
+        self.all
+            .iter()
+            .enumerate()
+            .filter(shines)
+            .map(|(_, sun)| sun)
     }
 }

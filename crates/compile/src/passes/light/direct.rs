@@ -1,10 +1,10 @@
 //! Light that comes straight from lamps, texture lights and suns.
 
 use super::Scenery;
-use super::culling::Culling;
+use super::culling::{Culling, Suns};
 use super::emitters::Emitter;
 use super::falloff::{self, Shares};
-use super::keys::{Lamp, Lamps, Style, Sun};
+use super::keys::{Lamp, Style, Sun};
 use super::layers::{Glow, Layers};
 use super::options::LightQuality;
 use super::polygon::{self, Aabb};
@@ -35,7 +35,7 @@ struct DirectQuality {
 
 pub fn light(
     scenery: &Scenery,
-    lamps: &Lamps,
+    (lamps, suns): (&[Lamp], &Suns),
     emitters: &[Emitter],
     tiles: &[Tile],
     progress: &Progress,
@@ -50,7 +50,7 @@ pub fn light(
         coarsest,
         sun_rays,
     };
-    let places = lamps.lamps.iter().map(|lamp| Aabb::at(lamp.position));
+    let places = lamps.iter().map(|lamp| Aabb::at(lamp.position));
     let places: Vec<Aabb> = places
         .chain(emitters.iter().map(|emitter| emitter.bounds))
         .collect();
@@ -70,11 +70,13 @@ pub fn light(
         let mut strong: Vec<(f32, usize)> = Vec::new();
         let lit = tiles.iter().map(|tile| {
             (lighter.tile, lighter.step) = (tile, scenery.tone.step(0.0));
-            lamps.suns.iter().for_each(|sun| lighter.add_sun(sun));
+            lighter.tracer.ignored = tile.ignored;
+            suns.over(&tile.packet.bounds())
+                .for_each(|sun| lighter.add_sun(sun));
             strong.clear();
             for light in culling.lights_of(&tile.packet.bounds()).ones() {
-                let most = match light.checked_sub(lamps.lamps.len()) {
-                    None => lighter.most_from_lamp(&lamps.lamps[light]),
+                let most = match light.checked_sub(lamps.len()) {
+                    None => lighter.most_from_lamp(&lamps[light]),
                     Some(emitter) => lighter.most_from_piece(&emitters[emitter], 0).0,
                 };
                 strong.extend((most > quality.faintest * lighter.step).then_some((most, light)));
@@ -85,9 +87,9 @@ pub fn light(
                 if count.is_power_of_two() {
                     lighter.step = scenery.tone.step(lighter.darkest());
                 }
-                match light.checked_sub(lamps.lamps.len()) {
+                match light.checked_sub(lamps.len()) {
                     _ if most < quality.faintest * lighter.step => break,
-                    None => lighter.add_lamp(&lamps.lamps[light], light),
+                    None => lighter.add_lamp(&lamps[light], light),
                     Some(emitter) => lighter.add_piece((&emitters[emitter], light), 0, None),
                 }
             }

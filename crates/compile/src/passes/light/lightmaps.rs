@@ -4,6 +4,9 @@ use super::Scenery;
 use super::keys::Style;
 use super::layers::{Glow, Layers};
 use super::luxels::luxels;
+use super::options::LightOptions;
+use super::perches::Perches;
+use super::rays::{LANES, Tracer};
 use super::samples::Samples;
 use super::surfaces::Role;
 use farlands_goldsrc::bsp::Bsp;
@@ -11,7 +14,7 @@ use glam::Vec3A;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-const MOST_STYLES: usize = 4;
+pub const MOST_STYLES: usize = 4;
 /// A style that changes no byte by this much is not worth the engine's time.
 const FAINTEST_STYLE: u8 = 2;
 
@@ -36,17 +39,23 @@ impl Lightmap {
 }
 
 /// One for each of the BSP's faces.
-pub fn lightmaps(scenery: &Scenery, samples: &Samples, light: &[Layers<Glow>]) -> Vec<Lightmap> {
+pub fn lightmaps(
+    scenery: &Scenery,
+    samples: &Samples,
+    light: &[Layers<Glow>],
+    perches: &Perches,
+    corings: &FxHashMap<Style, f32>,
+) -> Vec<Lightmap> {
     let surfaces = scenery.mesh.surfaces;
     let of_role =
         |role: Role| (0..surfaces.len()).filter(move |&index| surfaces[index].role == role);
     let backs: FxHashMap<usize, usize> = of_role(Role::Behind)
         .map(|index| (surfaces[index].face, index))
         .collect();
-    let lightmap = |index: usize| {
+    let lightmap = |tracer: &mut Tracer, index: usize| {
         let surface = &surfaces[index];
         let material = &scenery.materials[surface.material];
-        let mut layers = luxels(scenery, samples, light, index);
+        let mut layers = luxels(scenery, samples, light, index, tracer);
         let count = surface.grid.size[0] * surface.grid.size[1];
         if let Some(&back) = backs.get(&surface.face) {
             let through = material.translucency;
@@ -55,10 +64,22 @@ pub fn lightmaps(scenery: &Scenery, samples: &Samples, light: &[Layers<Glow>]) -
                 .iter_mut()
                 .flat_map(|layer| &mut layer.1)
                 .for_each(|luxel| *luxel *= 1.0 - through);
-            for (style, behind) in luxels(scenery, samples, light, back).0 {
+            for (style, behind) in luxels(scenery, samples, light, back, tracer).0 {
                 add(layers.of(style), count, |luxel| behind[luxel] * through);
             }
         }
+        for &(luxel, sample) in perches.get(&surface.face).into_iter().flatten() {
+            for (style, glow) in &light[sample / LANES].0 {
+                let layer = layers.of(*style);
+                layer.resize(count, Vec3A::ZERO);
+                layer[luxel] = layer[luxel].max(glow.lane(0));
+            }
+        }
+        layers.0.retain(|(style, layer)| {
+            corings
+                .get(style)
+                .is_none_or(|&least| layer.iter().any(|light| light.max_element() >= least))
+        });
         if let Some(emission) = &surface.emission {
             add(layers.of(emission.style), count, |_| emission.own);
         }
@@ -66,18 +87,39 @@ pub fn lightmaps(scenery: &Scenery, samples: &Samples, light: &[Layers<Glow>]) -
             .min_light
             .unwrap_or(scenery.bodies[surface.body].min_light)
             .min(255.0);
-        let lightmap = Lightmap {
+        let mut lightmap = Lightmap {
             layers: toned(&layers, |light| scenery.tone.bytes(light, floor)),
             middle: surface.middle,
         };
+        add_noise(&mut lightmap, surface.face, &scenery.settings.given);
         (surface.face, lightmap)
     };
     let lit: Vec<usize> = of_role(Role::Lit).collect();
-    let lit: Vec<(usize, Lightmap)> = lit.into_par_iter().with_min_len(64).map(lightmap).collect();
+    let lit: Vec<(usize, Lightmap)> = lit
+        .into_par_iter()
+        .with_min_len(64)
+        .map_init(|| scenery.obstacles.tracer(), lightmap)
+        .collect();
     let mut all = vec![Lightmap::default(); scenery.bsp.faces.len()];
     lit.into_iter()
         .for_each(|(face, lightmap)| all[face] = lightmap);
     all
+}
+
+/// Only the steady light gets it, or each further style would add its own.
+fn add_noise(lightmap: &mut Lightmap, face: usize, options: &LightOptions) {
+    let [alike, apart] = [options.jitter, options.colour_jitter].map(Vec3A::from);
+    let steady = lightmap
+        .layers
+        .first_mut()
+        .filter(|layer| layer.0 == 0 && alike + apart != Vec3A::ZERO);
+    let mut random = fastrand::Rng::with_seed(face as u64);
+    for luxel in steady.into_iter().flat_map(|layer| &mut layer.1) {
+        let [shared, r, g, b] = [(); 4].map(|()| random.f32() - 0.5);
+        let noisy =
+            Vec3A::from(luxel.map(f32::from)) + alike * shared + apart * Vec3A::new(r, g, b);
+        *luxel = (noisy + 0.5).to_array().map(|channel| channel as u8);
+    }
 }
 
 fn add(layer: &mut Vec<Vec3A>, count: usize, light: impl Fn(usize) -> Vec3A) {

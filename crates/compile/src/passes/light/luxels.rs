@@ -2,9 +2,14 @@
 
 use super::Scenery;
 use super::layers::{Glow, Layers};
-use super::rays::LANES;
+use super::rays::{LANES, Tracer};
 use super::samples::{Knot, Samples};
 use glam::Vec3A;
+
+/// The weight of a luxel's own knot, if that was moved, beside neighbours that were not.
+const MOVED: f32 = 0.3;
+/// The share of a covered luxel's light that its neighbour behind a door gets, as by the usual blur.
+const BLURRED: f32 = 0.2;
 
 /// Each style's light on a surface's luxels, by rows.
 pub fn luxels(
@@ -12,6 +17,7 @@ pub fn luxels(
     samples: &Samples,
     light: &[Layers<Glow>],
     index: usize,
+    tracer: &mut Tracer,
 ) -> Layers<Vec<Vec3A>> {
     let (knots, lattice) = (&samples.knots[index], samples.lattice);
     let size = scenery.mesh.surfaces[index].grid.size;
@@ -31,6 +37,7 @@ pub fn luxels(
             layer[number] = glow.lane(knot.sample as usize % LANES);
         }
     }
+    light_jambs(knots, (width, lattice.fineness), &mut at_knots);
     let half_width = scenery.settings.given.blur * lattice.fineness as f32 / 2.0;
     let window = Window {
         knots,
@@ -49,9 +56,7 @@ pub fn luxels(
     );
     let (mut is_known, mut parts) = (vec![false; count], Vec::new());
     for (luxel, is_known) in is_known.iter_mut().enumerate() {
-        let [column, row] =
-            [luxel % size[0], luxel / size[0]].map(|n| n * lattice.fineness + lattice.margin);
-        let centre = row * width + column;
+        let centre = lattice.centre([luxel % size[0], luxel / size[0]], width);
         if knots[centre].sample == Knot::DEAD {
             continue;
         }
@@ -67,10 +72,66 @@ pub fn luxels(
                 .sum::<Vec3A>()
                 / total;
         }
+        if let Some(occluder) = &scenery.settings.occluder {
+            let share = occluder.share(
+                samples.position(knots[centre].sample),
+                normals[centre],
+                tracer,
+            );
+            layers
+                .0
+                .iter_mut()
+                .for_each(|layer| layer.1[luxel] *= 1.0 - share);
+            layers.of(0)[luxel] += occluder.colour * share;
+        }
         *is_known = true;
     }
     fill_gaps(&mut layers, is_known, size[0]);
     layers
+}
+
+/// A door may cover the one luxel that serves a narrow face on both its sides. Where the face ends
+/// just behind the door, that luxel takes the brighter side's light, or the jamb would be black.
+fn light_jambs(knots: &[Knot], (width, fineness): (usize, usize), layers: &mut Layers<Vec<Vec3A>>) {
+    let is_bare = |knot: &usize| {
+        knots
+            .get(*knot)
+            .is_some_and(|own| own.sample != Knot::DEAD && !own.was_covered)
+    };
+    for centre in (0..knots.len()).filter(|&knot| knots[knot].was_covered) {
+        for (stride, has_room) in [
+            (1, (fineness..width - fineness).contains(&(centre % width))),
+            (width, true),
+        ] {
+            let before = centre
+                .checked_sub(fineness * stride)
+                .filter(|_| has_room)
+                .filter(is_bare);
+            let Some((before, after)) =
+                before.zip(Some(centre + fineness * stride).filter(is_bare))
+            else {
+                continue;
+            };
+            let level = |knot: usize| {
+                layers
+                    .0
+                    .iter()
+                    .map(|layer| layer.1[knot].element_sum())
+                    .sum::<f32>()
+            };
+            let [bright, dark] = if level(before) > level(after) {
+                [before, after]
+            } else {
+                [after, before]
+            };
+            if !knots[dark].is_in_place && level(centre) < level(bright) / 2.0 {
+                for (_, layer) in &mut layers.0 {
+                    let behind = layer[dark].lerp(layer[bright], BLURRED);
+                    (layer[centre], layer[dark]) = (layer[bright], behind);
+                }
+            }
+        }
+    }
 }
 
 /// The square of knots that a luxel is the mean of.
@@ -88,11 +149,16 @@ impl Window<'_> {
         parts.clear();
         self.line(centre, 1, |middle, row_weight| {
             self.line(middle, 0, |knot, weight| {
-                if knot == centre || self.knots[knot].is_in_place {
-                    parts.push((knot, weight * row_weight));
-                }
+                parts.push((knot, weight * row_weight))
             });
         });
+        // A knot that was moved may be in a dark corner, so those in place count for more.
+        if parts.iter().any(|part| self.knots[part.0].is_in_place) {
+            if !self.knots[centre].is_in_place {
+                parts[0].1 *= MOVED;
+            }
+            parts.retain(|part| part.0 == centre || self.knots[part.0].is_in_place);
+        }
     }
 
     /// Visits a knot, and those on either side along an axis until a wall is in the way.

@@ -1,6 +1,7 @@
 //! Light: from a BSP's geometry and entities to its lightmaps.
 
 mod bake;
+mod borrow;
 mod bounce;
 mod copy;
 mod crowding;
@@ -13,7 +14,9 @@ mod layers;
 mod lightmaps;
 mod luxels;
 mod mesh;
+mod occlusion;
 mod options;
+mod perches;
 mod polygon;
 mod rays;
 mod samples;
@@ -23,21 +26,23 @@ mod surfaces;
 mod tone;
 
 pub use bake::undo as undo_baking;
-pub use keys::TextureLights;
-pub use options::{LightOptions, LightQuality};
+pub use keys::{StudioModels, TextureLights};
+pub use options::{LightOptions, LightQuality, Occlusion};
 
 use crate::base::diagnostic::{Diagnostic, Problem};
 use crate::base::place::Place;
 use crate::base::progress::{self, Progress, Report};
+use culling::Suns;
 use emitters::Emitter;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::Map;
 use farlands_goldsrc::{Contents, Texture};
 use glam::Vec4;
-use keys::{Body, EntityList, Lamps, Material, SurfaceLights};
+use keys::{Body, EntityList, Lamps, Material, Prop, SurfaceLights};
 use lightmaps::Lightmap;
 use mesh::Mesh;
 use options::Settings;
+use polygon::Aabb;
 use rays::Obstacles;
 use samples::Samples;
 use space::Space;
@@ -53,6 +58,7 @@ struct Scenery<'a> {
     bodies: &'a [Body],
     materials: &'a [Material<'a>],
     mesh: &'a Mesh<'a>,
+    props: &'a [Prop],
     space: &'a Space<'a>,
     obstacles: &'a Obstacles<'a>,
 }
@@ -73,7 +79,7 @@ pub fn add_to(
         EntityList::new(&entities, source, report),
         Settings::new(options),
     );
-    list.check_support();
+    let props = Prop::all(&list, &settings);
     let materials = Material::all(textures, &list, &settings);
     let bodies = Body::all(bsp, &list, &settings);
     let surfaces = Surface::all(
@@ -81,11 +87,11 @@ pub fn add_to(
         &bodies,
         &materials,
         &SurfaceLights::read(&list, &settings),
+        settings.given.translucent_depth,
     );
-    let space = Space::new(bsp, &bodies);
     let mut lamps = Lamps::read(&list, &settings);
     lamps.lamps.retain(|lamp| {
-        let is_open = space.is_open(bsp.leaf_at(lamp.position.into()));
+        let is_open = space::is_open(bsp, bsp.leaf_at(lamp.position.into()));
         if !is_open {
             list.at(lamp.entity).warn("origin", Problem::BuriedLight);
         }
@@ -101,8 +107,11 @@ pub fn add_to(
     if has_light {
         let (mesh, obstacles) = rayon::join(
             || Mesh::new(bsp, &surfaces, &materials, &settings),
-            || Obstacles::new(bsp, &surfaces, &bodies, &materials, is_open),
+            || Obstacles::new(bsp, &surfaces, &bodies, &materials, &props, is_open),
         );
+        let obstacles = obstacles.map_err(|error| {
+            Diagnostic::new(Place::default(), Problem::DamagedBsp(error.to_string()))
+        })?;
         let scenery = Scenery {
             bsp,
             settings: &settings,
@@ -110,10 +119,9 @@ pub fn add_to(
             bodies: &bodies,
             materials: &materials,
             mesh: &mesh,
-            space: &space,
-            obstacles: &obstacles.map_err(|error| {
-                Diagnostic::new(Place::default(), Problem::DamagedBsp(error.to_string()))
-            })?,
+            props: &props,
+            space: &Space::new(bsp, &bodies, &obstacles),
+            obstacles: &obstacles,
         };
         lightmaps = shine(&scenery, &lamps, &list, report);
         copy::copy_light(&scenery, &list, &mut lightmaps);
@@ -144,10 +152,23 @@ pub fn add_to(
 }
 
 fn shine(scenery: &Scenery, lamps: &Lamps, list: &EntityList, report: Report) -> Vec<Lightmap> {
-    let (samples, emitters) = rayon::join(|| Samples::place(scenery), || Emitter::all(scenery));
+    let (mut samples, emitters) = rayon::join(|| Samples::place(scenery), || Emitter::all(scenery));
+    let perches = perches::add(scenery, &mut samples);
+    let homes: Vec<Aabb> = lamps
+        .suns
+        .iter()
+        .map(|sun| Aabb::at(list.at(sun.entity).origin()))
+        .collect();
+    let suns = Suns::new(scenery, &lamps.suns, &homes);
     let progress = Progress::begin(report, progress::Stage::DirectLight, samples.tiles.len());
-    let mut light = direct::light(scenery, lamps, &emitters, &samples.tiles, &progress);
-    let probes = bounce::probes(scenery, &lamps.suns, &samples, &light, report);
+    let mut light = direct::light(
+        scenery,
+        (&lamps.lamps, &suns),
+        &emitters,
+        &samples.tiles,
+        &progress,
+    );
+    let probes = bounce::probes(scenery, &suns, &samples, &light, report);
     if scenery.settings.direct_scale != 1.0 {
         let groups = light
             .iter_mut()
@@ -156,7 +177,8 @@ fn shine(scenery: &Scenery, lamps: &Lamps, list: &EntityList, report: Report) ->
         groups.for_each(|group| *group = group.scaled(Vec4::splat(scenery.settings.direct_scale)));
     }
     probes.add_to(scenery, &samples.tiles, &mut light);
-    let lightmaps = lightmaps::lightmaps(scenery, &samples, &light);
+    let mut lightmaps = lightmaps::lightmaps(scenery, &samples, &light, &perches, &list.corings());
+    borrow::fill_bare_faces(scenery, &samples, &mut lightmaps);
     let glows = scenery.mesh.surfaces.iter().filter_map(|surface| {
         let emission = surface.emission?;
         Some((emission.entity, surface.middle, emission.style))

@@ -1,6 +1,7 @@
 //! What a caller may choose about light.
 
-use super::keys::TextureLights;
+use super::keys::{StudioModels, TextureLights};
+use super::occlusion::Occluder;
 
 /// How finely light is worked out. The map looks the same in each, apart from grain and soft edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +23,45 @@ impl LightQuality {
     /// Its name on a command line.
     pub fn name(self) -> &'static str {
         ["fast", "normal", "extra"][self as usize]
+    }
+}
+
+/// What an entity with `zhlt_customshadow` does to bounced light. Direct light it always tints.
+#[derive(Clone, Copy)]
+pub(crate) enum BounceFilter {
+    /// It lets all through.
+    None,
+    /// It dims it by the mean of its channels.
+    Grey,
+    /// It tints it.
+    Colour,
+}
+
+/// Ambient occlusion. It darkens all light but the ambient and a face's own glow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Occlusion {
+    /// Map units within which a wall darkens, from 1 to 1024; 32.
+    pub distance: f32,
+    /// The power of the blocked share, from 0.125 to 8; over 1, only deep corners are dark. 1.
+    pub gain: f32,
+    /// Its strength, from 0 to 1; 1.
+    pub opacity: f32,
+    /// Red, green and blue from 0 to 255, which occluded light tends to; black.
+    pub colour: [f32; 3],
+    /// From 1 to 8, each with four times the rays of the last; 3, which has 128.
+    pub level: u32,
+}
+
+impl Default for Occlusion {
+    fn default() -> Self {
+        Self {
+            distance: 32.0,
+            gain: 1.0,
+            opacity: 1.0,
+            colour: [0.0; 3],
+            level: 3,
+        }
     }
 }
 
@@ -72,6 +112,26 @@ pub struct LightOptions {
     pub sun_spread: bool,
     /// Whether textures colour the light that they reflect; they do.
     pub texture_colours: bool,
+    /// Whether an entity with `zhlt_customshadow` dims bounced light too; off by default.
+    pub filter_bounce: Option<bool>,
+    /// Whether it then also tints it; off by default.
+    pub tint_bounce: Option<bool>,
+    /// Whether studio models cast the shadows that their entities ask for; they do.
+    pub model_shadows: bool,
+    /// Those models. One that is lacking gets a warning.
+    pub models: StudioModels,
+    /// None by default.
+    pub occlusion: Option<Occlusion>,
+    /// Whether a sun lights only the places that can see its entity, so that each yard may have its own; no.
+    pub local_suns: bool,
+    /// Whether samples move out of opaque entities; they do.
+    pub leave_entities: bool,
+    /// Map units behind a face of `info_translucent` at which its back is lit; 2.
+    pub translucent_depth: f32,
+    /// The span of the noise that is added to the bytes, alike in all channels, each by its own amount; 0.
+    pub jitter: [f32; 3],
+    /// The same, with other noise in each channel; 0.
+    pub colour_jitter: [f32; 3],
     /// From `.rad` files. They come before the map's `info_texlights`.
     pub texture_lights: TextureLights,
 }
@@ -100,6 +160,16 @@ impl Default for LightOptions {
             entity_shadows: true,
             sun_spread: true,
             texture_colours: true,
+            filter_bounce: None,
+            tint_bounce: None,
+            model_shadows: true,
+            models: StudioModels::default(),
+            occlusion: None,
+            local_suns: false,
+            leave_entities: true,
+            translucent_depth: 2.0,
+            jitter: [0.0; 3],
+            colour_jitter: [0.0; 3],
             texture_lights: TextureLights::default(),
         }
     }
@@ -119,6 +189,8 @@ pub(crate) struct Settings {
     pub chop: f32,
     pub texture_chop: f32,
     pub direct_scale: f32,
+    pub bounce_filter: BounceFilter,
+    pub occluder: Option<Occluder>,
 }
 
 impl Settings {
@@ -141,6 +213,12 @@ impl Settings {
             chop: chosen(options.chop, 64.0, 16.0),
             texture_chop: chosen(options.texture_chop, 32.0, 4.0),
             direct_scale: chosen(options.direct_scale, 1.0, 0.0),
+            occluder: options.occlusion.as_ref().map(Occluder::new),
+            bounce_filter: match (options.filter_bounce, options.tint_bounce) {
+                (Some(true), Some(true)) => BounceFilter::Colour,
+                (Some(true), _) => BounceFilter::Grey,
+                _ => BounceFilter::None,
+            },
             given: LightOptions {
                 scale: options.scale.map(|n| within(n, 0.0, 1e3)),
                 gamma: options.gamma.map(|n| within(n, 0.05, 10.0)),
@@ -149,6 +227,9 @@ impl Settings {
                 blur: within(options.blur, 1.0, 8.0),
                 reflect_scale: within(options.reflect_scale, 0.0, 10.0),
                 reflect_gamma: within(options.reflect_gamma, 0.0, 10.0),
+                translucent_depth: within(options.translucent_depth, 0.0, 1e3),
+                jitter: options.jitter.map(|n| within(n, 0.0, 255.0)),
+                colour_jitter: options.colour_jitter.map(|n| within(n, 0.0, 255.0)),
                 ..options.clone()
             },
         }

@@ -5,7 +5,7 @@ use super::Scenery;
 use super::keys::AngularFade;
 use super::options::{LightQuality, Settings};
 use super::polygon::Aabb;
-use super::rays::{LANES, Packet, Quad, Tracer, Wide, widened};
+use super::rays::{LANES, NO_PROP, Packet, Quad, Tracer, Wide, widened};
 use super::spots::{Placer, Spot, are_parted};
 use super::surfaces::Role;
 use glam::{Vec2, Vec3A};
@@ -24,6 +24,8 @@ pub struct Tile {
     /// One of the surfaces that it serves.
     pub surface: usize,
     pub fade: AngularFade,
+    /// The prop that casts no shadow on it.
+    pub ignored: u32,
 }
 
 /// A point of a surface's grid.
@@ -33,6 +35,7 @@ pub struct Knot {
     pub sample: u32,
     pub is_own: bool,
     pub is_in_place: bool,
+    pub was_covered: bool,
     /// Bit 0: light passes between it and the next knot along s. Bit 1: the same along t.
     pub links: u8,
 }
@@ -63,6 +66,12 @@ impl Lattice {
 
     pub fn knots(&self, luxels: [usize; 2]) -> [usize; 2] {
         luxels.map(|count| (count - 1) * self.fineness + 1 + 2 * self.margin)
+    }
+
+    /// The number of a luxel's own knot, among rows of `width`.
+    #[inline]
+    pub fn centre(&self, [column, row]: [usize; 2], width: usize) -> usize {
+        (row * self.fineness + self.margin) * width + column * self.fineness + self.margin
     }
 
     pub fn luxel(&self, knot: [usize; 2]) -> Vec2 {
@@ -126,6 +135,16 @@ impl Samples {
             tiles,
             knots,
         }
+    }
+
+    /// Whether none of a surface's luxels, of which it has this many, has a sample.
+    pub fn is_bare(&self, surface: usize, luxels: [usize; 2]) -> bool {
+        let width = self.lattice.knots(luxels)[0];
+        let mut centres = (0..luxels[0] * luxels[1]).map(|luxel| {
+            self.lattice
+                .centre([luxel % luxels[0], luxel / luxels[0]], width)
+        });
+        centres.all(|centre| self.knots[surface][centre].sample == Knot::DEAD)
     }
 
     #[inline]
@@ -260,6 +279,7 @@ fn knots<'a>(
             sample: spot.map_or(Knot::DEAD, &mut number),
             is_own: spot.is_some_and(|spot| spot.is_own),
             is_in_place: spot.is_some_and(|spot| spot.is_in_place),
+            was_covered: spot.is_some_and(|spot| spot.was_covered),
             links: u8::from(along_s) | u8::from(along_t) << 1,
         }
     };
@@ -307,5 +327,6 @@ fn tile(scenery: &Scenery, samples: &[Sample]) -> Tile {
         normals: widened(&normals),
         surface: samples[0].surface as usize,
         fade: scenery.materials[surface.material].fade,
+        ignored: NO_PROP,
     }
 }

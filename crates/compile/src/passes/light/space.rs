@@ -1,14 +1,19 @@
-//! Where a sample can be: outside walls and opaque entities.
+//! Where a sample can be: outside walls, opaque entities and props.
 
 use super::keys::Body;
 use super::polygon::Aabb;
-use super::rays::{Bvh, Stack};
+use super::rays::{Bvh, Obstacles, Stack};
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::bsp::Bsp;
 use glam::Vec3A;
 
 /// Map units that a sample keeps from any solid; under the height at which samples float.
 const CLEARANCE: f32 = 0.2;
+
+#[inline]
+pub fn is_open(bsp: &Bsp, leaf: usize) -> bool {
+    ![Contents::SOLID, Contents::SKY].contains(&bsp.leaves[leaf].contents)
+}
 
 struct Split {
     normal: Vec3A,
@@ -18,14 +23,15 @@ struct Split {
 
 pub struct Space<'a> {
     bsp: &'a Bsp,
+    obstacles: &'a Obstacles<'a>,
     splits: Vec<Split>,
-    /// The entities that displace samples, each with its offset and its tree's root.
-    solids: Vec<(Vec3A, i32)>,
+    /// The entities that displace samples, each with its offset, its tree's root, and whether it may move.
+    solids: Vec<(Vec3A, i32, bool)>,
     tree: Bvh,
 }
 
 impl<'a> Space<'a> {
-    pub fn new(bsp: &'a Bsp, bodies: &[Body]) -> Self {
+    pub fn new(bsp: &'a Bsp, bodies: &[Body], obstacles: &'a Obstacles<'a>) -> Self {
         let split = |node: &farlands_goldsrc::bsp::Node| Split {
             normal: bsp.planes[node.plane as usize].normal.into(),
             dist: bsp.planes[node.plane as usize].dist,
@@ -40,10 +46,11 @@ impl<'a> Space<'a> {
         };
         Self {
             bsp,
+            obstacles,
             splits: bsp.nodes.iter().map(split).collect(),
             tree: Bvh::new(solids.clone().map(bounds)),
             solids: solids
-                .map(|body| (body.offset, bsp.models[body.model].heads[0]))
+                .map(|body| (body.offset, bsp.models[body.model].heads[0], body.may_move))
                 .collect(),
         }
     }
@@ -52,8 +59,9 @@ impl<'a> Space<'a> {
         self.bsp.models[0].heads[0]
     }
 
-    pub fn is_open(&self, leaf: usize) -> bool {
-        ![Contents::SOLID, Contents::SKY].contains(&self.bsp.leaves[leaf].contents)
+    #[inline]
+    fn is_open(&self, leaf: usize) -> bool {
+        is_open(self.bsp, leaf)
     }
 
     /// The part of the world's tree that holds all of a box.
@@ -118,19 +126,38 @@ impl<'a> Space<'a> {
     /// Whether a sample can be at a point of a [`Space::branch`].
     #[inline]
     pub fn is_free(&self, branch: i32, point: Vec3A, stack: &mut Stack) -> bool {
-        let is_clear = |root: i32, point: Vec3A| {
-            self.all_leaves(root, point, Vec3A::splat(CLEARANCE), &mut |leaf| {
-                self.is_open(leaf)
-            })
-        };
-        let mut is_free = is_clear(branch, point);
-        if is_free && !self.solids.is_empty() {
+        self.is_clear(branch, point)
+            && !self.is_in_entity(point, stack)
+            && !self.obstacles.is_in_prop(point, stack)
+    }
+
+    #[inline]
+    pub fn is_in_entity(&self, point: Vec3A, stack: &mut Stack) -> bool {
+        self.is_in_any(point, true, stack)
+    }
+
+    /// Whether a point is in an opaque entity that never moves or goes.
+    pub fn is_in_fixture(&self, point: Vec3A, stack: &mut Stack) -> bool {
+        self.is_in_any(point, false, stack)
+    }
+
+    #[inline]
+    fn is_in_any(&self, point: Vec3A, counts_movers: bool, stack: &mut Stack) -> bool {
+        let mut is_clear = true;
+        if !self.solids.is_empty() {
             self.tree.touching(&Aabb::at(point), stack, |index| {
-                let (offset, root) = self.solids[index];
-                is_free = is_clear(root, point - offset);
-                is_free
+                let (offset, root, may_move) = self.solids[index];
+                is_clear = may_move && !counts_movers || self.is_clear(root, point - offset);
+                is_clear
             });
         }
-        is_free
+        !is_clear
+    }
+
+    #[inline]
+    fn is_clear(&self, root: i32, point: Vec3A) -> bool {
+        self.all_leaves(root, point, Vec3A::splat(CLEARANCE), &mut |leaf| {
+            self.is_open(leaf)
+        })
     }
 }

@@ -11,7 +11,7 @@ use super::surfaces::LIFT;
 use glam::{Quat, Vec2, Vec3A};
 
 /// Map units that a sample keeps from the edge of its face, where there may be a wall.
-const INSET: f32 = 0.8;
+const INSET: f32 = 0.4;
 /// Map units. A point this far outside an edge is on it.
 const ON_EDGE: f32 = 0.03;
 const MOST_FOLDS: usize = 12;
@@ -24,6 +24,8 @@ pub struct Spot {
     pub is_in_place: bool,
     /// Whether that is within the face itself.
     pub is_own: bool,
+    /// Whether it has had to leave an opaque entity.
+    pub was_covered: bool,
 }
 
 /// Places samples for one surface.
@@ -107,7 +109,11 @@ impl<'a> Placer<'a> {
         if in_place {
             return None;
         }
-        self.free_near(home, 1.0, stack)
+        let was_covered = self.space.is_in_entity(there.position, stack);
+        Some(Spot {
+            was_covered,
+            ..self.free_near(home, 1.0, stack)?
+        })
     }
 
     /// The free spot of the surface nearest to one of its points, within some luxels.
@@ -130,7 +136,7 @@ impl<'a> Placer<'a> {
         {
             return None;
         }
-        let rings = [0.1, 0.5, 1.0]
+        let rings = [0.1, 0.3, 0.6, 1.0]
             .into_iter()
             .flat_map(|radius| WAYS.map(|way| Vec2::from(way) * radius * luxels));
         [Vec2::ZERO].into_iter().chain(rings).find_map(|step| {
@@ -195,6 +201,7 @@ impl<'a> Placer<'a> {
             normal,
             is_in_place,
             is_own,
+            was_covered: false,
         }
     }
 }

@@ -10,8 +10,6 @@ use rayon::prelude::*;
 
 /// Map units that samples float above their surface.
 pub const LIFT: f32 = 0.5;
-/// Map units behind a translucent face at which its back is lit.
-const TRANSLUCENT_DEPTH: f32 = 2.0;
 /// No engine takes a face of more luxels along a side.
 const MOST_LUXELS: u32 = 256;
 
@@ -114,12 +112,13 @@ fn is_veil(bsp: &Bsp, middle: Vec3A, normal: Vec3A) -> bool {
 }
 
 impl Surface {
-    /// Each body's faces in turn, then the backs of translucent ones.
+    /// Each body's faces in turn, then the backs of translucent ones, which are `depth` behind.
     pub fn all(
         bsp: &Bsp,
         bodies: &[Body],
         materials: &[Material],
         lights: &SurfaceLights,
+        depth: f32,
     ) -> Vec<Self> {
         let faces = bodies
             .iter()
@@ -171,14 +170,14 @@ impl Surface {
         let backs: Vec<Self> = all
             .iter()
             .filter(is_translucent)
-            .map(Self::behind)
+            .map(|surface| surface.behind(depth))
             .collect();
         all.extend(backs);
         all
     }
 
-    fn behind(&self) -> Self {
-        let shift = -self.normal * TRANSLUCENT_DEPTH;
+    fn behind(&self, depth: f32) -> Self {
+        let shift = -self.normal * depth;
         Self {
             role: Role::Behind,
             corners: self

@@ -96,16 +96,20 @@ impl Textures {
         uses
     }
 
-    /// The `wad` key of such a BSP: the WADs that it needs.
-    pub fn wad_key(&self, wads: &[ListedWad], used: &[u32]) -> Vec<u8> {
+    /// The `wad` key of such a BSP: the WADs that it needs, or `all` that players may have.
+    pub fn wad_key(&self, wads: &[ListedWad], used: &[u32], all: bool) -> Vec<u8> {
         let has_unknown = used
             .iter()
             .any(|&index| self.found[index as usize].home == Home::Unknown);
         let uses = wads.iter().zip(self.wad_use(wads, used));
-        uses.filter(|(wad, own)| own.textures > own.embedded || (has_unknown && wad.is_absent()))
-            .flat_map(|(wad, _)| wad.name.iter().chain(b";"))
-            .copied()
-            .collect()
+        uses.filter(|(wad, own)| {
+            own.textures > own.embedded
+                || (has_unknown && wad.is_absent())
+                || (all && !wad.embedded)
+        })
+        .flat_map(|(wad, _)| wad.name.iter().chain(b";"))
+        .copied()
+        .collect()
     }
 }
 

@@ -159,18 +159,6 @@ fn lighting_a_baked_bsp_again_gives_the_same_bsp() {
 }
 
 #[test]
-fn a_models_shadow_is_warned_of_by_entity_and_file_and_the_map_is_still_lit() {
-    let level = lamp(&[]).point(
-        "cycler_sprite",
-        [0, 0, 32],
-        &[("model", "models/empty.mdl"), ("zhlt_studioshadow", "1")],
-    );
-    let outcome = lit_with(&level, |_| {});
-    assert!(outcome.warns("entity 3 (cycler_sprite): model models/empty.mdl casts no shadow"));
-    assert_near(red(&outcome.bsp(), FLOOR), 150, 1);
-}
-
-#[test]
 fn absurd_values_in_any_key_neither_panic_nor_hang() {
     let keys = "_light _fade _cone _cone2 _sky _spread _diffuse_light pitch angle angles style target _tex _chop _scale _texcolor \
         _texlightgap _frange _minlight light_origin model_center zhlt_customshadow zhlt_copylight zhlt_embedlightmapresolution \

@@ -1,6 +1,9 @@
 //! Light, read back from lightmaps as the engine draws it.
 
+mod blemishes;
 mod keys;
+mod occlusion;
+mod props;
 mod shadows;
 mod sources;
 mod styles;

@@ -2,66 +2,49 @@
 
 use super::patches::{Patch, Patches};
 use crate::passes::light::Scenery;
-use crate::passes::light::keys::{Style, Sun};
+use crate::passes::light::culling::Suns;
+use crate::passes::light::keys::Style;
 use crate::passes::light::layers::Layers;
-use crate::passes::light::rays::{Kind, Quad, Tracer, gated};
+use crate::passes::light::options::BounceFilter;
+use crate::passes::light::polygon::Aabb;
+use crate::passes::light::rays::{Density, FAR, Filter, Kind, Quad, Tracer, gated};
 use glam::{Vec3A, Vec4};
-use std::f32::consts::TAU;
 
-/// Patterns of each size; probes take them in turn, so that neighbours' errors differ.
-const VARIANTS: usize = 8;
-
-/// Directions over a hemisphere, spread evenly by the cosine law. Neighbours in a list are near
-/// each other, so that rays in turn take like paths through the tree.
-pub struct Patterns(Vec<[Vec<Vec3A>; VARIANTS]>);
-
-impl Patterns {
-    /// The rays of the smallest pattern; each further one has twice as many.
-    pub const FEWEST: usize = 16;
-    pub const SIZES: usize = 9;
-
-    pub fn new() -> Self {
-        const GOLDEN: f32 = 0.618_034;
-        let pattern = |count: usize, variant: usize| {
-            let direction = |ray: usize| {
-                let spread = (ray as f32 + (variant as f32 + 0.5) / VARIANTS as f32) / count as f32;
-                let (turn, ring) = (
-                    (ray as f32 * GOLDEN).fract(),
-                    (spread.sqrt() * (count as f32).sqrt() / 2.5) as u32,
-                );
-                let (y, x) = (turn * TAU).sin_cos();
-                (
-                    (ring, turn.to_bits()),
-                    Vec3A::new(x * spread.sqrt(), y * spread.sqrt(), (1.0 - spread).sqrt()),
-                )
-            };
-            let mut directions: Vec<((u32, u32), Vec3A)> = (0..count).map(direction).collect();
-            directions.sort_unstable_by_key(|direction| direction.0);
-            directions
-                .into_iter()
-                .map(|direction| direction.1)
-                .collect()
-        };
-        let sizes = (0..Self::SIZES)
-            .map(|size| std::array::from_fn(|variant| pattern(Self::FEWEST << size, variant)));
-        Self(sizes.collect())
-    }
-}
+/// Even where bounced light is not filtered, an entity that lets less than this through stops it.
+const BLACK: f32 = 0.01;
+const CLEAR: [u8; 3] = [u8::MAX; 3];
 
 /// A patch that a ray brings light from.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Link {
     pub patch: u32,
     /// The style that steady light takes on along the way; 0 to stay steady.
     pub gate: Style,
-    pub weight: f32,
+    tint: [u8; 3],
+    weight: f32,
+}
+
+impl Link {
+    /// What arrives of the light that leaves.
+    #[inline]
+    pub fn carry(&self, light: Vec3A) -> Vec3A {
+        if self.tint == CLEAR {
+            light * self.weight
+        } else {
+            light * Vec3A::from(self.tint.map(f32::from)) * (self.weight / 255.0)
+        }
+    }
+
+    /// The same link, as it is known at its other end.
+    pub fn towards(self, patch: u32) -> Self {
+        Self { patch, ..self }
+    }
 }
 
 pub struct Gatherer<'a> {
     pub scenery: &'a Scenery<'a>,
     pub patches: &'a Patches<'a>,
-    pub suns: &'a [Sun],
-    pub patterns: Patterns,
+    pub suns: &'a Suns<'a>,
 }
 
 /// What a probe's rays have met.
@@ -74,8 +57,8 @@ pub struct View {
 }
 
 impl Gatherer<'_> {
-    /// Replaces `view` with that of one of the patterns.
-    pub fn look(&self, index: usize, size: usize, tracer: &mut Tracer, view: &mut View) {
+    /// Replaces `view` with that of a patch's probe.
+    pub fn look(&self, index: usize, density: Density, tracer: &mut Tracer, view: &mut View) {
         view.links.clear();
         view.sky.0.clear();
         view.sky_squares = 0.0;
@@ -89,46 +72,61 @@ impl Gatherer<'_> {
         };
         let surface = &self.scenery.mesh.surfaces[*surface];
         let fade = self.scenery.materials[surface.material].fade;
-        let hash = ((index + size) as u32).wrapping_mul(0x9E37_79B9);
-        let (y, x) = (hash as f32 / u32::MAX as f32 * TAU).sin_cos();
-        let (right, up) = surface.normal.any_orthonormal_pair();
-        let (right, up) = (right * x + up * y, up * x - right * y);
-        let pattern = &self.patterns.0[size][(3 * index + size) % VARIANTS];
-        let share = 1.0 / pattern.len() as f32;
-        for local in pattern {
-            let way = right * local.x + up * local.y + surface.normal * local.z;
-            let weight = share * fade.factor(Vec4::splat(local.z)).x;
-            let hit = tracer.first_hit(probe.position, way);
-            let mut link = |(distance, quad): (f32, &Quad), gate: Style| {
-                if quad.normal.dot(way) < 0.0 {
-                    let patch = self
-                        .patches
-                        .at(quad.surface, probe.position + way * distance);
-                    view.links.extend(patch.map(|patch| Link {
-                        patch,
-                        gate,
-                        weight,
-                    }));
+        let share = 1.0 / density.rays() as f32;
+        let suns: Vec<_> = self.suns.over(&Aabb::at(probe.position)).collect();
+        view.links.reserve(density.rays());
+        tracer.fan(
+            probe.position,
+            density.pattern(surface.normal, index),
+            FAR,
+            |tracer, way, hit| {
+                let weight = share * fade.factor(Vec4::splat(way.dot(surface.normal))).x;
+                let mut link = |(distance, quad): (f32, &Quad), gate: Style, tint: [u8; 3]| {
+                    if quad.normal.dot(way) < 0.0
+                        && let Some(patch) = self
+                            .patches
+                            .at(quad.surface, probe.position + way * distance)
+                    {
+                        view.links.push(Link {
+                            patch,
+                            gate,
+                            tint,
+                            weight,
+                        });
+                    }
+                };
+                let (mut filter, mut tint) = (Filter::CLEAR, CLEAR);
+                for (count, &passed) in (1..).zip(&tracer.passed) {
+                    link(passed, filter.gate, tint);
+                    let Some(next) = tracer.filter(count) else {
+                        return;
+                    };
+                    (filter, tint) = (next, self.tint(next));
                 }
-            };
-            for (count, &passed) in tracer.passed.iter().enumerate() {
-                if let Some(filter) = tracer.filter(count) {
-                    link(passed, filter.gate);
-                }
-            }
-            match (hit, tracer.filter(tracer.passed.len())) {
-                (Some((_, quad)), Some(filter)) if quad.kind == Kind::Sky => {
-                    for sun in self.suns {
-                        if let Some(style) = gated(sun.style, filter.gate) {
-                            let light = sun.sky(way) * filter.tint * weight;
-                            *view.sky.of(style) += light;
-                            view.sky_squares += light.max_element().powi(2);
+                match hit {
+                    Some((_, quad)) if quad.kind == Kind::Sky => {
+                        for sun in &suns {
+                            if let Some(style) = gated(sun.style, filter.gate) {
+                                let light = sun.sky(way) * filter.tint * weight;
+                                *view.sky.of(style) += light;
+                                view.sky_squares += light.max_element().powi(2);
+                            }
                         }
                     }
+                    Some(hit) => link(hit, filter.gate, tint),
+                    None => {}
                 }
-                (Some(hit), Some(filter)) => link(hit, filter.gate),
-                _ => {}
-            }
-        }
+            },
+        );
+    }
+
+    fn tint(&self, Filter { tint, .. }: Filter) -> [u8; 3] {
+        let shares = match self.scenery.settings.bounce_filter {
+            _ if tint.max_element() < BLACK => Vec3A::ZERO,
+            BounceFilter::None => Vec3A::ONE,
+            BounceFilter::Grey => Vec3A::splat(tint.element_sum() / 3.0),
+            BounceFilter::Colour => tint,
+        };
+        (shares * 255.0 + 0.5).to_array().map(|share| share as u8)
     }
 }

@@ -6,27 +6,28 @@
 
 mod blend;
 mod gather;
+mod grain;
 mod patches;
 mod solve;
 
 pub use blend::Probes;
 
 use super::Scenery;
-use super::keys::Sun;
+use super::culling::Suns;
 use super::layers::{Glow, Layers};
 use super::options::LightQuality;
-use super::rays::gated;
+use super::rays::{Density, gated};
 use super::samples::Samples;
 use crate::base::progress::{self, Progress, Report};
-use gather::{Gatherer, Patterns, View};
+use gather::{Gatherer, View};
 use glam::Vec3A;
+use grain::Estimate;
 use patches::{Patch, Patches};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use solve::Radiosity;
+use solve::{Radiosity, Solver};
 
-/// Patches along the side of a neighbourhood.
-const NEIGHBOURHOOD: f32 = 3.0;
+/// Rays are spread evenly, so past this many, more of them help more than chance would.
+const PLENTY: f32 = 512.0;
 
 struct GatherQuality {
     /// Rays of a whole patch's first look, and the most of its second.
@@ -35,10 +36,26 @@ struct GatherQuality {
     grain: f32,
 }
 
-/// The size of the smallest pattern that has about this many rays.
-fn pattern_for(rays: f32) -> usize {
-    let doublings = (rays / Patterns::FEWEST as f32).log2() + 0.7;
-    (doublings as usize).min(Patterns::SIZES - 1)
+impl GatherQuality {
+    fn of(quality: LightQuality) -> Self {
+        let (rays, grain) = match quality {
+            LightQuality::Fast => ([32.0, 2048.0], 3.0),
+            LightQuality::Normal => ([64.0, 4096.0], 1.5),
+            LightQuality::Extra => ([256.0, 16384.0], 0.7),
+        };
+        Self { rays, grain }
+    }
+
+    fn first(&self, patch: &Patch) -> Density {
+        Density::of(self.rays[0] * share(patch))
+    }
+
+    /// `needed` random rays would leave a grain of one byte.
+    fn second(&self, patch: &Patch, needed: f32) -> Density {
+        let random = needed / (self.grain * self.grain);
+        let even = random.min((random * PLENTY).sqrt());
+        Density::of(even.min(self.rays[1]) * share(patch))
+    }
 }
 
 /// Small patches are blended with their neighbours, and need fewer rays.
@@ -50,25 +67,12 @@ fn share(patch: &Patch) -> f32 {
 
 pub fn probes(
     scenery: &Scenery,
-    suns: &[Sun],
+    suns: &Suns,
     samples: &Samples,
     direct: &[Layers<Glow>],
     report: Report,
 ) -> Probes {
-    let quality = match scenery.settings.quality {
-        LightQuality::Fast => GatherQuality {
-            rays: [32.0, 128.0],
-            grain: 12.0,
-        },
-        LightQuality::Normal => GatherQuality {
-            rays: [64.0, 1024.0],
-            grain: 1.5,
-        },
-        LightQuality::Extra => GatherQuality {
-            rays: [256.0, 4096.0],
-            grain: 0.7,
-        },
-    };
+    let quality = GatherQuality::of(scenery.settings.quality);
     let patches = Patches::new(scenery, samples, direct);
     let count = patches.list.len();
     let progress = Progress::begin(report, progress::Stage::BouncedLight, 4 * count);
@@ -76,9 +80,7 @@ pub fn probes(
         scenery,
         patches: &patches,
         suns,
-        patterns: Patterns::new(),
     };
-    let first_size = |patch: &Patch| pattern_for(quality.rays[0] * share(patch));
     let first_looks = patches
         .list
         .par_iter()
@@ -88,49 +90,77 @@ pub fn probes(
             || scenery.obstacles.tracer(),
             |tracer, (index, patch)| {
                 let mut view = View::default();
-                view.links.reserve(Patterns::FEWEST << first_size(patch));
-                gatherer.look(index, first_size(patch), tracer, &mut view);
+                gatherer.look(index, quality.first(patch), tracer, &mut view);
                 if index % 64 == 63 {
                     progress.advance(64);
                 }
                 view
             },
         );
-    let views: Vec<View> = first_looks.collect();
-    let radiosity = solve::solve(scenery, &patches, &views);
-    let first: Vec<(Layers<Vec3A>, f32)> = views
-        .into_par_iter()
-        .map(|view| received(&view, &radiosity))
+    let mut views: Vec<View> = first_looks.collect();
+    let solver = Solver::new(scenery, &patches, &views);
+    let coarse = solver.solve(&views);
+    let estimate = |(view, patch): (&View, &Patch)| received(view, &coarse, quality.first(patch));
+    let first: Vec<Estimate> = views
+        .par_iter()
+        .zip(&patches.list)
+        .with_min_len(256)
+        .map(estimate)
         .collect();
-    let rays = rays_needed(scenery, &patches, &first, |patch| {
-        Patterns::FEWEST << first_size(patch)
-    });
-    let second_looks = first.into_par_iter().enumerate().with_max_len(64).map_init(
-        || (scenery.obstacles.tracer(), View::default()),
-        |(tracer, view), (index, (first, _))| {
-            let patch = &patches.list[index];
-            let size = pattern_for(
-                (rays[index] / quality.grain.powi(2)).min(quality.rays[1]) * share(patch),
-            );
-            if index % 64 == 63 {
-                progress.advance(3 * 64);
+    let needed = grain::rays_needed(scenery.tone, &patches.list, &views, &first);
+    let second_looks = first
+        .into_par_iter()
+        .zip(&mut views)
+        .enumerate()
+        .with_max_len(64)
+        .map_init(
+            || (scenery.obstacles.tracer(), View::default()),
+            |(tracer, view), (index, (first, first_view))| {
+                let patch = &patches.list[index];
+                let density = quality.second(patch, needed[index]);
+                if index % 64 == 63 {
+                    progress.advance(3 * 64);
+                }
+                if density <= quality.first(patch) {
+                    return first.light;
+                }
+                gatherer.look(index, density, tracer, view);
+                first_view.sky.clone_from(&view.sky);
+                received(view, &coarse, density).light
+            },
+        );
+    let mut light: Vec<Layers<Vec3A>> = second_looks.collect();
+    // The sky's light is now known far better than when it was bounced.
+    if !suns.all.is_empty() {
+        let fine = solver.solve(&views);
+        let each = light
+            .par_iter_mut()
+            .zip(&views)
+            .zip(&patches.list)
+            .with_min_len(256);
+        each.for_each(|((light, view), patch)| {
+            let [new, old] =
+                [&fine, &coarse].map(|all| received(view, all, quality.first(patch)).light);
+            for (style, sign, layer) in
+                [(new, 1.0), (old, -1.0)].iter().flat_map(|(layers, sign)| {
+                    layers.0.iter().map(move |layer| (layer.0, sign, layer.1))
+                })
+            {
+                *light.of(style) += layer * sign;
             }
-            if size <= first_size(patch) {
-                return first;
-            }
-            gatherer.look(index, size, tracer, view);
-            received(view, &radiosity).0
-        },
-    );
-    let light = second_looks.collect();
+            light
+                .0
+                .iter_mut()
+                .for_each(|layer| layer.1 = layer.1.max(Vec3A::ZERO));
+        });
+    }
     Probes::new(&patches.list, light)
 }
 
-/// The light of a view, and the sum over its rays of the square of what each adds.
-fn received(view: &View, radiosity: &Radiosity) -> (Layers<Vec3A>, f32) {
+fn received(view: &View, radiosity: &Radiosity, density: Density) -> Estimate {
     let (mut layers, mut steady, mut squares) = (view.sky.clone(), Vec3A::ZERO, view.sky_squares);
     for link in &view.links {
-        let light = radiosity.steady[link.patch as usize] * link.weight;
+        let light = link.carry(radiosity.steady[link.patch as usize]);
         let mut brightest = light.max_element();
         match link.gate {
             0 => steady += light,
@@ -138,57 +168,17 @@ fn received(view: &View, radiosity: &Radiosity) -> (Layers<Vec3A>, f32) {
         }
         for &(style, light) in &radiosity.styled[link.patch as usize].0 {
             if let Some(style) = gated(style, link.gate) {
-                *layers.of(style) += light * link.weight;
-                brightest += light.max_element() * link.weight;
+                let light = link.carry(light);
+                *layers.of(style) += light;
+                brightest += light.max_element();
             }
         }
         squares += brightest * brightest;
     }
     *layers.of(0) += steady;
-    (layers, squares)
-}
-
-/// For each patch, how many rays would leave a grain of one byte. A probe whose first look missed
-/// a small, bright window cannot know that, so the variance is that of its whole neighbourhood.
-fn rays_needed(
-    scenery: &Scenery,
-    patches: &Patches,
-    first: &[(Layers<Vec3A>, f32)],
-    first_rays: impl Fn(&Patch) -> usize,
-) -> Vec<f32> {
-    let level = |layers: &Layers<Vec3A>| {
-        layers
-            .0
-            .iter()
-            .map(|layer| layer.1.max_element())
-            .sum::<f32>()
-    };
-    let mut numbers: FxHashMap<([i32; 3], usize, u32), usize> = FxHashMap::default();
-    let mut sums: Vec<Vec3A> = Vec::new();
-    let mut homes = Vec::with_capacity(first.len());
-    for (patch, (light, squares)) in patches.list.iter().zip(first) {
-        homes.push(patch.probe.map(|probe| {
-            let (axis, octave) = (
-                probe.normal.abs().max_position(),
-                patch.size.to_bits() & 0xFF80_0000,
-            );
-            let cell = (probe.position / (NEIGHBOURHOOD * f32::from_bits(octave))).floor();
-            let key = (
-                cell.as_ivec3().to_array(),
-                2 * axis + usize::from(probe.normal[axis] < 0.0),
-                octave,
-            );
-            let home = *numbers.entry(key).or_insert(sums.len());
-            sums.resize(numbers.len(), Vec3A::ZERO);
-            let variance = squares * first_rays(patch) as f32 - level(light).powi(2);
-            sums[home] += Vec3A::new(variance.max(0.0), level(light), 1.0);
-            home
-        }));
+    let variance = squares * density.rays() as f32 - grain::level(&layers).powi(2);
+    Estimate {
+        light: layers,
+        variance: variance.max(0.0),
     }
-    let needed = |(patch, home): (&Patch, Option<usize>)| {
-        let [variance, bounced, _] =
-            home.map_or([0.0; 3], |home| (sums[home] / sums[home].z).to_array());
-        variance / scenery.tone.step(level(&patch.direct) + bounced).powi(2)
-    };
-    patches.list.iter().zip(homes).map(needed).collect()
 }

@@ -33,18 +33,11 @@ impl Viewers {
             .flat_map(|view| &view.links)
             .for_each(|link| firsts[link.patch as usize] += 1);
         (1..firsts.len()).for_each(|patch| firsts[patch] += firsts[patch - 1]);
-        let mut links = vec![
-            Link {
-                patch: 0,
-                gate: 0,
-                weight: 0.0
-            };
-            firsts[views.len()]
-        ];
+        let mut links = vec![Link::default(); firsts[views.len()]];
         for (patch, view) in (0..).zip(views) {
             for link in &view.links {
                 firsts[link.patch as usize] -= 1;
-                links[firsts[link.patch as usize]] = Link { patch, ..*link };
+                links[firsts[link.patch as usize]] = link.towards(patch);
             }
         }
         Self { firsts, links }
@@ -55,10 +48,9 @@ impl Viewers {
     }
 }
 
-struct Solver<'a> {
+pub struct Solver<'a> {
     scenery: &'a Scenery<'a>,
     patches: &'a Patches<'a>,
-    views: &'a [View],
     viewers: Viewers,
     /// Of each patch, with the style that steady light takes on when it bounces there.
     reflectivity: Vec<(Vec3A, Style)>,
@@ -72,84 +64,86 @@ struct Solution {
     arriving: Vec<Vec3A>,
 }
 
-pub fn solve(scenery: &Scenery, patches: &Patches, views: &[View]) -> Radiosity {
-    let surfaces = patches
-        .list
-        .iter()
-        .map(|patch| &scenery.mesh.surfaces[patch.surface]);
-    let reflectivity = surfaces.clone().map(|surface| {
-        (
-            surface.reflectivity,
-            scenery.bodies[surface.body].bounce_style,
-        )
-    });
-    let mut is_gate = [false; 256];
-    views
-        .iter()
-        .flat_map(|view| &view.links)
-        .for_each(|link| is_gate[usize::from(link.gate)] = true);
-    let solver = Solver {
-        is_gate,
-        scenery,
-        patches,
-        views,
-        viewers: Viewers::new(views),
-        reflectivity: reflectivity.collect(),
-    };
-    let mut is_used = is_gate;
-    let layers = patches
-        .list
-        .iter()
-        .map(|patch| &patch.direct)
-        .chain(views.iter().map(|view| &view.sky));
-    layers
-        .flat_map(|layers| layers.0.iter().map(|layer| layer.0))
-        .chain(surfaces.filter_map(|surface| Some(surface.emission?.style)))
-        .chain(solver.reflectivity.iter().map(|own| own.1))
-        .for_each(|style| is_used[usize::from(style)] = true);
-    let steady = solver.spread(0, None);
-    let others: Vec<Style> = (1..=Style::MAX)
-        .filter(|&style| is_used[usize::from(style)])
-        .collect();
-    let lit = |style: Style| {
-        let leaving = solver
-            .spread(style, Some(&steady))
-            .leaving
-            .into_iter()
-            .enumerate();
-        let lit = leaving.filter(|(_, light)| light.max_element() > NEGLIGIBLE);
-        lit.map(move |(patch, light)| (patch, style, light))
-    };
-    let mut styled = vec![Layers::default(); views.len()];
-    for (patch, style, light) in others
-        .into_par_iter()
-        .flat_map_iter(lit)
-        .collect::<Vec<_>>()
-    {
-        *styled[patch].of(style) = light;
+impl<'a> Solver<'a> {
+    /// Light is passed over these views' links.
+    pub fn new(scenery: &'a Scenery, patches: &'a Patches, views: &[View]) -> Self {
+        let reflectivity = patches.list.iter().map(|patch| {
+            let surface = &scenery.mesh.surfaces[patch.surface];
+            (
+                surface.reflectivity,
+                scenery.bodies[surface.body].bounce_style,
+            )
+        });
+        let mut is_gate = [false; 256];
+        views
+            .iter()
+            .flat_map(|view| &view.links)
+            .for_each(|link| is_gate[usize::from(link.gate)] = true);
+        Self {
+            is_gate,
+            scenery,
+            patches,
+            viewers: Viewers::new(views),
+            reflectivity: reflectivity.collect(),
+        }
     }
-    Radiosity {
-        steady: steady.leaving,
-        styled,
-    }
-}
 
-impl Solver<'_> {
+    /// The sky's light is taken from these views.
+    pub fn solve(&self, views: &[View]) -> Radiosity {
+        let (mut is_used, patches) = (self.is_gate, self.patches.list.iter());
+        let glows = patches
+            .clone()
+            .filter_map(|patch| self.scenery.mesh.surfaces[patch.surface].emission);
+        let layers = patches
+            .map(|patch| &patch.direct)
+            .chain(views.iter().map(|view| &view.sky));
+        layers
+            .flat_map(|layers| layers.0.iter().map(|layer| layer.0))
+            .chain(glows.map(|glow| glow.style))
+            .chain(self.reflectivity.iter().map(|own| own.1))
+            .for_each(|style| is_used[usize::from(style)] = true);
+        let steady = self.spread(0, views, None);
+        let others: Vec<Style> = (1..=Style::MAX)
+            .filter(|&style| is_used[usize::from(style)])
+            .collect();
+        let lit = |style: Style| {
+            let leaving = self
+                .spread(style, views, Some(&steady))
+                .leaving
+                .into_iter()
+                .enumerate();
+            let lit = leaving.filter(|(_, light)| light.max_element() > NEGLIGIBLE);
+            lit.map(move |(patch, light)| (patch, style, light))
+        };
+        let mut styled = vec![Layers::default(); views.len()];
+        for (patch, style, light) in others
+            .into_par_iter()
+            .flat_map_iter(lit)
+            .collect::<Vec<_>>()
+        {
+            *styled[patch].of(style) = light;
+        }
+        Radiosity {
+            steady: steady.leaving,
+            styled,
+        }
+    }
+
     /// Bounces one style's light. Any other than 0 also gets the steady light that is switched to it.
-    fn spread(&self, style: Style, steady: Option<&Solution>) -> Solution {
+    fn spread(&self, style: Style, views: &[View], steady: Option<&Solution>) -> Solution {
         debug_assert_eq!(steady.is_some(), style != 0);
         let mut all = Solution {
-            leaving: vec![Vec3A::ZERO; self.views.len()],
-            arriving: vec![Vec3A::ZERO; self.views.len()],
+            leaving: vec![Vec3A::ZERO; views.len()],
+            arriving: vec![Vec3A::ZERO; views.len()],
         };
-        let mut unreflected = self.direct(style);
-        for patch in 0..self.views.len() {
+        let mut unreflected = self.direct(style, views);
+        for patch in 0..views.len() {
             all.leaving[patch] = self.add_faint_glow(patch, style, &mut unreflected);
             if let Some(steady) = steady {
                 self.add_switched(patch, style, steady, &mut unreflected);
             }
         }
-        let mut next = vec![Vec3A::ZERO; self.views.len()];
+        let mut next = vec![Vec3A::ZERO; views.len()];
         for bounces_left in (0..self.scenery.settings.bounces).rev() {
             let onward = (bounces_left > 0).then_some(&mut next[..]);
             if !self.bounce(style, &mut unreflected, &mut all, onward) {
@@ -161,9 +155,9 @@ impl Solver<'_> {
     }
 
     /// What each patch gets of a style straight from lamps, suns and the sky.
-    fn direct(&self, style: Style) -> Vec<Vec3A> {
+    fn direct(&self, style: Style, views: &[View]) -> Vec<Vec3A> {
         let own = |layers: &Layers<Vec3A>| layers.get(style).copied().unwrap_or_default();
-        let patches = self.patches.list.iter().zip(self.views);
+        let patches = self.patches.list.iter().zip(views);
         patches
             .map(|(patch, view)| (own(&patch.direct) + own(&view.sky)).max(Vec3A::ZERO))
             .collect()
@@ -228,7 +222,7 @@ impl Solver<'_> {
                 passes(link.gate)
             };
             if is_open {
-                to[link.patch as usize] += light * link.weight;
+                to[link.patch as usize] += link.carry(light);
             }
         }
     }

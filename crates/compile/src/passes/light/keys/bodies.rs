@@ -6,6 +6,7 @@ use crate::base::diagnostic::Problem;
 use crate::base::far_models;
 use crate::passes::light::options::{Settings, within};
 use farlands_goldsrc::bsp::Bsp;
+use farlands_goldsrc::classes;
 use glam::Vec3A;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -33,6 +34,8 @@ pub struct Body {
     pub shadow: Shadow,
     /// Whether samples inside it move out.
     pub displaces: bool,
+    /// Whether the game may move it or take it away.
+    pub may_move: bool,
     /// The share of its textures' reflectivity that bounces.
     pub reflection: f32,
     /// The style that steady light takes on when it bounces off; 0 to stay steady.
@@ -90,7 +93,11 @@ impl Body {
                     offset(keys, bsp.models[model].bounds)
                 },
                 shadow,
-                displaces: shadow == Shadow::Solid && !is_bare && flags & MAY_HOLD_SAMPLES == 0,
+                displaces: shadow == Shadow::Solid
+                    && !is_bare
+                    && flags & MAY_HOLD_SAMPLES == 0
+                    && settings.given.leave_entities,
+                may_move: !classes::is_scenery(keys.entity),
                 reflection: match shadow {
                     Shadow::Solid => 1.0,
                     Shadow::Tinted(tint) => 1.0 - tint.element_sum() / 3.0,

@@ -4,12 +4,14 @@ mod bodies;
 mod colour;
 mod lamps;
 mod materials;
+mod props;
 mod surface_lights;
 
 pub use bodies::{Body, Shadow};
 pub use colour::TextureLights;
 pub use lamps::{Cone, Lamp, Lamps, Sun};
 pub use materials::{AngularFade, HOLE, Material};
+pub use props::{Prop, StudioModels};
 pub use surface_lights::{Emission, SurfaceLights};
 
 use crate::base::diagnostic::{Diagnostic, Problem};
@@ -80,22 +82,14 @@ impl<'a> EntityList<'a> {
         self.report.warn(Diagnostic::new(Place::default(), problem));
     }
 
-    /// Warns of keys that only other compilers act on.
-    pub fn check_support(&self) {
-        for keys in self.all() {
-            let is_static =
-                keys.class() == b"env_static" && keys.entity.integer("spawnflags") & 4 == 0;
-            if is_static || keys.entity.integer("zhlt_studioshadow") != 0 {
-                let model = printable(keys.entity.get("model").unwrap_or_default());
-                keys.warn("model", Problem::StudioShadow(model));
-            }
-            if keys.number("zhlt_stylecoring").is_some_and(|n| n != 0.0) {
-                keys.warn(
-                    "zhlt_stylecoring",
-                    Problem::UnsupportedKey("zhlt_stylecoring"),
-                );
-            }
-        }
+    /// For each style, the light under which a face does without it, by `zhlt_stylecoring`.
+    pub fn corings(&self) -> FxHashMap<Style, f32> {
+        let coring = |keys: Keys| Some((keys.number("zhlt_stylecoring")?, keys.style()));
+        let given = self
+            .all()
+            .filter_map(coring)
+            .filter(|&(_, style)| style > 0);
+        given.map(|(least, style)| (style, least)).collect()
     }
 }
 

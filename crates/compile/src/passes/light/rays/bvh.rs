@@ -18,6 +18,19 @@ struct Node {
 
 pub struct Bvh(Vec<Node>);
 
+/// A node or an item. No node has the root as a child, so that also stands for none.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Child(u32);
+
+impl Child {
+    pub const ROOT: Self = Self(0);
+
+    #[inline(always)]
+    pub fn item(self) -> Option<usize> {
+        (self.0 & ITEM != 0).then_some((self.0 ^ ITEM) as usize)
+    }
+}
+
 /// Working memory for a search.
 pub struct Stack([(u32, f32); STACK]);
 
@@ -117,6 +130,38 @@ impl Bvh {
             };
         }
         index as u32
+    }
+
+    /// The sides of a node's children, measured from a point, and those children from far to near,
+    /// each with its lane.
+    #[inline(always)]
+    pub fn seen_from(&self, node: Child, point: Vec3A) -> ([[f32; 4]; 6], [(usize, Child); 4]) {
+        let node = &self.0[node.0 as usize];
+        let [x, y, z] = [point.x, point.y, point.z];
+        let [a, b, c, d, e, f] = node.bounds;
+        let sides = [a - x, b - y, c - z, d - x, e - y, f - z];
+        let mut squares = Vec4::ZERO;
+        for axis in 0..3 {
+            let gap = sides[axis].max(-sides[axis + 3]).max(Vec4::ZERO);
+            squares += gap * gap;
+        }
+        // Positive floats sort as their bits do, of which the last two then carry the lane.
+        let key = |lane: usize| squares[lane].to_bits() & !3 | lane as u32;
+        let mut keys = [key(0), key(1), key(2), key(3)];
+        for [i, j] in [[0, 1], [2, 3], [0, 2], [1, 3], [1, 2]] {
+            (keys[i], keys[j]) = (keys[i].max(keys[j]), keys[i].min(keys[j]));
+        }
+        let child = |place: usize| {
+            (
+                keys[place] as usize & 3,
+                Child(node.children[keys[place] as usize & 3]),
+            )
+        };
+        let side = |side: usize| sides[side].to_array();
+        (
+            [side(0), side(1), side(2), side(3), side(4), side(5)],
+            [child(0), child(1), child(2), child(3)],
+        )
     }
 
     /// Visits the items along a ray, roughly from near to far. `visit` returns how far the ray

@@ -1,30 +1,43 @@
 //! What stands in light's way, and the questions that are asked of it.
 
 mod bvh;
+mod fan;
 mod lanes;
+mod patterns;
+mod props;
 mod quad;
 mod walls;
 
 pub use bvh::{Bvh, Stack};
 pub use lanes::{GROUPS, LANES, Packet, Wide, lanes_of, masked, widened};
+pub use patterns::Density;
 pub use quad::{Kind, Quad};
 
-use super::keys::{Body, Material, Shadow, Style};
+use super::keys::{Body, Material, Prop, Shadow, Style};
 use super::polygon::Aabb;
 use super::surfaces::{Role, Surface};
+use fan::{Bundle, End, Fan};
 use farlands_goldsrc::TooManyPaths;
 use farlands_goldsrc::bsp::Bsp;
-use glam::Vec3A;
+use glam::{Mat3A, Vec3A};
+use props::Cutout;
 use rayon::prelude::*;
 
 /// Map units; further than any two points are apart.
-const FAR: f32 = 1e8;
+pub const FAR: f32 = 1e8;
+
+/// The number of none of the props, nor of the world.
+pub const NO_PROP: u32 = u32::MAX;
 
 pub struct Obstacles<'a> {
     pub quads: Vec<Quad>,
     tree: Bvh,
     surfaces: &'a [Surface],
     materials: &'a [Material<'a>],
+    cutouts: Vec<Cutout<'a>>,
+    /// Round the solid triangles of each prop that has any, with its number.
+    props: Vec<(u32, Aabb)>,
+    prop_tree: Bvh,
 }
 
 /// What is left of light that has passed through entities.
@@ -54,6 +67,7 @@ impl<'a> Obstacles<'a> {
         surfaces: &'a [Surface],
         bodies: &[Body],
         materials: &'a [Material],
+        props: &'a [Prop],
         is_open: bool,
     ) -> Result<Self, TooManyPaths> {
         let extent = Aabb::of(
@@ -102,7 +116,23 @@ impl<'a> Obstacles<'a> {
         if is_open && !surfaces.is_empty() {
             quads.extend(walls::sky_round(&extent, slack));
         }
+        let (triangles, cutouts) = props::quads(props, surfaces.len(), slack);
+        let solid_bounds = |own: &[(Quad, Aabb)]| {
+            let solid = own.iter().filter(|(quad, _)| quad.kind == Kind::Solid);
+            Some((
+                own[0].0.prop,
+                solid.map(|triangle| triangle.1).reduce(Aabb::join)?,
+            ))
+        };
+        let props: Vec<(u32, Aabb)> = triangles
+            .chunk_by(|a, b| a.0.prop == b.0.prop)
+            .filter_map(solid_bounds)
+            .collect();
+        quads.extend(triangles);
         Ok(Self {
+            cutouts,
+            prop_tree: Bvh::new(props.iter().map(|prop| prop.1)),
+            props,
             tree: Bvh::new(quads.iter().map(|quad| quad.1)),
             quads: quads.into_iter().map(|quad| quad.0).collect(),
             surfaces,
@@ -115,13 +145,53 @@ impl<'a> Obstacles<'a> {
             obstacles: self,
             stack: Stack::default(),
             passed: Vec::new(),
+            fan: Fan::default(),
+            ignored: NO_PROP,
         }
+    }
+
+    /// Whether a point is shut in by a prop, with the help of the walls that this stands against.
+    #[inline]
+    pub fn is_in_prop(&self, point: Vec3A, stack: &mut Stack) -> bool {
+        let mut round = Vec::new();
+        if !self.props.is_empty() {
+            self.prop_tree.touching(&Aabb::at(point), stack, |index| {
+                round.push(self.props[index]);
+                true
+            });
+        }
+        round.into_iter().any(|(prop, bounds)| {
+            let ways = (0..27)
+                .map(|n| Vec3A::from([n % 3, n / 3 % 3, n / 9].map(|step| step as f32 - 1.0)));
+            // Straight out along the axes, and to the corners.
+            let mut ways = ways.filter(|way| way.abs().element_sum() % 2.0 == 1.0);
+            let mut has_met = false;
+            let is_shut = ways.all(|way| {
+                let (far, mut is_stopped) = (bounds.grown(1.0), false);
+                let exits = (Vec3A::select(way.cmpgt(Vec3A::ZERO), far.max, far.min) - point).abs()
+                    / way.abs();
+                self.tree
+                    .along(point, way, exits.min_element(), stack, |index, reach| {
+                        let quad = &self.quads[index];
+                        let stops =
+                            quad.kind == Kind::Solid && quad.meets(point, way, reach).is_some();
+                        (is_stopped, has_met) =
+                            (is_stopped || stops, has_met || stops && quad.prop == prop);
+                        if stops { -1.0 } else { reach }
+                    });
+                is_stopped
+            });
+            is_shut && has_met
+        })
     }
 
     /// What a special quad does at one of its points; `None` if that is a hole.
     #[inline]
     fn shadow_at(&self, quad: &Quad, point: Vec3A) -> Option<Shadow> {
-        let surface = &self.surfaces[quad.surface as usize];
+        let Some(surface) = self.surfaces.get(quad.surface as usize) else {
+            let cutout = &self.cutouts[quad.surface as usize - self.surfaces.len()];
+            return (!cutout.has_hole(point)).then_some(Shadow::Solid);
+        };
         let is_hole = self.materials[surface.material].has_hole(surface.grid.texel(point));
         (!is_hole).then_some(surface.shadow)
     }
@@ -133,6 +203,9 @@ pub struct Tracer<'a> {
     pub stack: Stack,
     /// The quads that the last ray went through, from near to far, with their distances.
     pub passed: Vec<(f32, &'a Quad)>,
+    fan: Fan,
+    /// The prop that shadow rays pass through.
+    pub ignored: u32,
 }
 
 /// Which of a packet's points a light reaches.
@@ -150,15 +223,45 @@ impl<'a> Tracer<'a> {
         self.trace(origin, direction, FAR)
     }
 
+    /// Sends a pattern of rays from a point. `visit` is given each one's direction and what stops it
+    /// within `reach`, while [`Tracer::passed`] is that ray's.
+    #[inline]
+    pub fn fan(
+        &mut self,
+        origin: Vec3A,
+        (pattern, frame): (&[Bundle], Mat3A),
+        reach: f32,
+        mut visit: impl FnMut(&Self, Vec3A, Option<(f32, &'a Quad)>),
+    ) {
+        let Obstacles { tree, quads, .. } = self.obstacles;
+        for bundles in pattern.chunks(Fan::MOST_BUNDLES) {
+            self.fan.cast((tree, quads), origin, &frame, bundles, reach);
+            for ray in 0..8 * bundles.len() {
+                self.passed.clear();
+                let (way, end) = self.fan.ray(ray);
+                let hit = match end {
+                    End::Open => None,
+                    End::Hit(distance, quad) => Some((distance, &quads[quad])),
+                    End::Doubtful => self.trace(origin, way, reach),
+                };
+                visit(self, way, hit);
+            }
+        }
+    }
+
     #[inline]
     fn trace(&mut self, origin: Vec3A, direction: Vec3A, reach: f32) -> Option<(f32, &'a Quad)> {
         let (obstacles, passed, mut hit) = (self.obstacles, &mut self.passed, None);
+        let ignored = self.ignored;
         passed.clear();
         obstacles
             .tree
             .along(origin, direction, reach, &mut self.stack, |index, reach| {
                 let quad = &obstacles.quads[index];
-                let Some(distance) = quad.meets(origin, direction, reach) else {
+                let Some(distance) = quad
+                    .meets(origin, direction, reach)
+                    .filter(|_| quad.prop != ignored)
+                else {
                     return reach;
                 };
                 if quad.kind == Kind::Special {
@@ -182,6 +285,7 @@ impl<'a> Tracer<'a> {
     }
 
     /// What the first few quads that the last ray passed have done to it; `None` if it is lost.
+    #[inline]
     pub fn filter(&self, count: usize) -> Option<Filter> {
         let surface = |(_, quad): &(f32, &Quad)| &self.obstacles.surfaces[quad.surface as usize];
         let body = |passed: &(f32, &Quad)| surface(passed).body;
@@ -214,12 +318,16 @@ impl<'a> Tracer<'a> {
         light: Vec3A,
         suspect: &mut u32,
     ) -> Reach {
-        let obstacles = self.obstacles;
+        let (obstacles, ignored) = (self.obstacles, self.ignored);
         let mut reach = Reach {
             lit: wanted,
             filtered: 0,
         };
-        if let Some(quad) = obstacles.quads.get(*suspect as usize) {
+        if let Some(quad) = obstacles
+            .quads
+            .get(*suspect as usize)
+            .filter(|quad| quad.prop != ignored)
+        {
             reach.lit &= !quad.hides(packet, light);
         }
         if reach.lit == 0 {
@@ -231,7 +339,11 @@ impl<'a> Tracer<'a> {
             &mut self.stack,
             |index| {
                 let quad = &obstacles.quads[index];
-                let hidden = quad.hides(packet, light) & reach.lit;
+                let hidden = if quad.prop == ignored {
+                    0
+                } else {
+                    quad.hides(packet, light) & reach.lit
+                };
                 if hidden != 0 && quad.kind != Kind::Special {
                     reach.lit &= !hidden;
                     *suspect = index as u32;

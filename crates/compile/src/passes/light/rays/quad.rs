@@ -23,8 +23,10 @@ pub struct Quad {
     inward: Wide,
     inset: Vec4,
     dist: f32,
-    /// `u32::MAX` where the world has a wall and no face.
+    /// Past the last surface where the world has a wall and no face, and for a prop's.
     pub surface: u32,
+    /// From 1; 0 if it is no prop's.
+    pub prop: u32,
     pub kind: Kind,
 }
 
@@ -52,6 +54,7 @@ impl Quad {
                 inset: Vec4::from([0, 1, 2, 3].map(|i| slack - inward[i].dot(ring[i]))),
                 dist: normal.dot(corners[0]),
                 surface,
+                prop: 0,
                 kind,
             };
             // A shape with no width would have no ends either.
@@ -69,8 +72,14 @@ impl Quad {
     }
 
     #[inline]
-    fn depths(&self, point: Vec3A) -> Vec4 {
+    pub fn depths(&self, point: Vec3A) -> Vec4 {
         self.inward.dot(&Wide::splat(point)) + self.inset
+    }
+
+    /// The unit vector that points inside across a side.
+    #[inline]
+    pub fn inward(&self, side: usize) -> Vec3A {
+        self.inward.lane(side)
     }
 
     /// Its normal, and the height of the origin.
@@ -110,7 +119,7 @@ impl Quad {
     /// Whether it stands across a surface with this normal, and is no part of the same curve.
     #[inline]
     pub fn is_wall_to(&self, normal: Vec3A) -> bool {
-        self.kind != Kind::Special && self.normal.dot(normal) < 0.6
+        self.kind != Kind::Special && self.prop == 0 && self.normal.dot(normal) < 0.6
     }
 
     /// The area that it shares with a polygon in its plane, without the slack that it was given.

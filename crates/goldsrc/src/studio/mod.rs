@@ -1,0 +1,183 @@
+//! Studio models (`.mdl`, version 10): their triangles in any pose, and the holes in their skins.
+
+mod mesh;
+mod records;
+mod skeleton;
+mod skins;
+
+pub use skins::Mask;
+
+use crate::binary::FormatError;
+use glam::{Vec2, Vec3};
+use records::Record;
+use std::collections::BTreeMap;
+
+const VERSION: usize = 10;
+const HEADER: usize = 244;
+/// Of the header of a file of sequences.
+const GROUP_HEADER: usize = 76;
+
+/// A model, with the other files that belong to it.
+#[derive(Clone)]
+pub struct StudioModel {
+    file: Vec<u8>,
+    companions: BTreeMap<Companion, Vec<u8>>,
+}
+
+/// A file that holds a part of a model, and lies beside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Companion {
+    /// Its textures.
+    Textures,
+    /// A group of its sequences, from 1.
+    Sequences(usize),
+}
+
+/// How an entity shows its model.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// One that the model lacks is taken as 0, as in the game.
+    pub sequence: usize,
+    /// How far the sequence has run, from 0 to 256.
+    pub frame: f32,
+    /// Chooses a submodel of each body part.
+    pub body: usize,
+    /// One that the model lacks is taken as 0.
+    pub skin: usize,
+}
+
+/// A model in one pose, about its own origin.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// Every corner is finite.
+    pub triangles: Vec<Triangle>,
+    /// Of the textures that have holes.
+    pub masks: Vec<Mask>,
+}
+
+/// A triangle of a [`Figure`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Triangle {
+    /// In map units.
+    pub corners: [Vec3; 3],
+    /// Of each corner.
+    pub texels: [Vec2; 3],
+    /// What its texture hides.
+    pub cover: Cover,
+}
+
+/// What a texture hides of that which is behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cover {
+    /// All.
+    Opaque,
+    /// All but the holes of one of [`Figure::masks`].
+    Masked(usize),
+    /// Nothing: it only adds light.
+    Additive,
+}
+
+impl Companion {
+    /// What its name has between the model's own and `.mdl`.
+    pub fn suffix(self) -> String {
+        match self {
+            Self::Textures => "T".into(),
+            Self::Sequences(group) => format!("{group:02}"),
+        }
+    }
+}
+
+fn check_header(file: &[u8], magic: &[u8], size: usize) -> Result<(), FormatError> {
+    let fault = |cause: String| Err(FormatError::new("header", cause));
+    if file.len() > StudioModel::MAX_BYTES {
+        return fault(format!(
+            "the file is over {} MiB",
+            StudioModel::MAX_BYTES >> 20
+        ));
+    }
+    if !file.starts_with(magic) {
+        return fault(format!("it does not start with {}", magic.escape_ascii()));
+    }
+    match Record::at(file, 0, size, "header")?.size(4) {
+        VERSION => Ok(()),
+        other => fault(format!(
+            "its version is {other}, and Half-Life's is {VERSION}"
+        )),
+    }
+}
+
+impl StudioModel {
+    /// The largest file that is read, in bytes.
+    pub const MAX_BYTES: usize = 64 << 20;
+    /// The most triangles in one pose.
+    pub const MAX_TRIANGLES: usize = 1 << 20;
+
+    /// Reads the header. The rest is checked as [`StudioModel::figure`] needs it.
+    pub fn read(file: Vec<u8>) -> Result<Self, FormatError> {
+        check_header(&file, b"IDST", HEADER)?;
+        Ok(Self {
+            file,
+            companions: BTreeMap::new(),
+        })
+    }
+
+    /// The files that a sequence needs, and that have not been added.
+    pub fn lacks(&self, sequence: usize) -> Vec<Companion> {
+        let textures = (self.header().size(skins::TEXTURES) == 0).then_some(Companion::Textures);
+        let sequence = skeleton::sequence(self.header(), sequence).ok().flatten();
+        let all = textures
+            .into_iter()
+            .chain(sequence.and_then(skeleton::home));
+        all.filter(|companion| !self.companions.contains_key(companion))
+            .collect()
+    }
+
+    /// Gives it one of its other files.
+    pub fn add(&mut self, companion: Companion, file: Vec<u8>) -> Result<(), FormatError> {
+        match companion {
+            Companion::Textures => check_header(&file, b"IDST", HEADER)?,
+            Companion::Sequences(_) => check_header(&file, b"IDSQ", GROUP_HEADER)?,
+        }
+        self.companions.insert(companion, file);
+        Ok(())
+    }
+
+    /// Its triangles. Without its textures they are all opaque.
+    pub fn figure(&self, pose: &Pose) -> Result<Figure, FormatError> {
+        let bones = skeleton::posed(self, pose)?;
+        let textures = self
+            .companions
+            .get(&Companion::Textures)
+            .unwrap_or(&self.file);
+        let mut skin = skins::Skin::new(
+            Record {
+                file: textures,
+                start: 0,
+            },
+            pose.skin,
+        )?;
+        let triangles = mesh::triangles(self.header(), pose.body, &bones, &mut skin)?;
+        Ok(Figure {
+            triangles,
+            masks: skin.masks,
+        })
+    }
+
+    fn header(&self) -> Record<'_> {
+        Record {
+            file: &self.file,
+            start: 0,
+        }
+    }
+}
+
+impl std::fmt::Debug for StudioModel {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "StudioModel of {} bytes", self.file.len())
+    }
+}
