@@ -20,6 +20,11 @@ use editor::step::Step;
 use std::ffi::OsString;
 use std::process::ExitCode;
 
+/// Geometry makes many small polygons, and with the system's allocator a compile takes a tenth longer.
+#[cfg(not(all(windows, target_env = "gnu")))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[derive(Parser)]
 #[command(version, about)]
 struct Arguments {

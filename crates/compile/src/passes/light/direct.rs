@@ -1,6 +1,7 @@
 //! Light that comes straight from lamps, texture lights and suns.
 
 use super::Scenery;
+use super::bunches::{Bunch, Bunches};
 use super::culling::{Culling, Suns};
 use super::emitters::Emitter;
 use super::falloff::{self, Shares};
@@ -13,6 +14,7 @@ use super::samples::Tile;
 use super::surfaces::LIFT;
 use crate::base::progress::Progress;
 use farlands_goldsrc::lightmap::LUXEL;
+use fixedbitset::FixedBitSet;
 use glam::{Vec3A, Vec4};
 use rayon::prelude::*;
 use std::f32::consts::PI;
@@ -21,6 +23,8 @@ use std::f32::consts::PI;
 const BATCH: usize = 64;
 /// A piece of texture light is a point from this many of its radii away.
 const POINT_LIKE: f32 = 5.0;
+/// A bunch may be one from this many, if it is fainter still.
+const NEAREST_BUNCH: f32 = 2.0;
 
 /// How finely light is followed, in steps of a lightmap's byte.
 #[derive(Clone, Copy)]
@@ -29,6 +33,8 @@ struct DirectQuality {
     faintest: f32,
     /// A piece of texture light that adds more casts two shadows instead of one.
     coarsest: f32,
+    /// A bunch of texture lights that adds more is parted.
+    strongest_bunch: f32,
     /// For a sun with `_spread`.
     sun_rays: usize,
 }
@@ -36,31 +42,38 @@ struct DirectQuality {
 pub fn light(
     scenery: &Scenery,
     (lamps, suns): (&[Lamp], &Suns),
-    emitters: &[Emitter],
+    bunches: &Bunches,
     tiles: &[Tile],
     progress: &Progress,
 ) -> Vec<Layers<Glow>> {
-    let (faintest, coarsest, sun_rays) = match scenery.settings.quality {
-        LightQuality::Fast => (0.05, 32.0, 8),
-        LightQuality::Normal => (0.01, 4.0, 32),
-        LightQuality::Extra => (0.005, 2.0, 32),
+    let (faintest, coarsest, strongest_bunch, sun_rays) = match scenery.settings.quality {
+        LightQuality::Fast => (0.05, 32.0, 4.0, 8),
+        LightQuality::Normal => (0.01, 4.0, 1.5, 32),
+        LightQuality::Extra => (0.005, 2.0, 0.25, 32),
     };
     let quality = DirectQuality {
         faintest,
         coarsest,
+        strongest_bunch,
         sun_rays,
     };
     let places = lamps.iter().map(|lamp| Aabb::at(lamp.position));
     let places: Vec<Aabb> = places
-        .chain(emitters.iter().map(|emitter| emitter.bounds))
+        .chain(
+            bunches.all[..bunches.singles]
+                .iter()
+                .map(|bunch| bunch.emitter.bounds),
+        )
         .collect();
     let culling = Culling::new(scenery.bsp, scenery.space, &places);
     let batch = |tiles: &[Tile]| {
         let mut lighter = Lighter {
             scenery,
+            bunches,
+            first_bunch: lamps.len(),
             quality,
             tracer: scenery.obstacles.tracer(),
-            suspects: vec![u32::MAX; places.len()],
+            suspects: vec![u32::MAX; lamps.len() + bunches.all.len()],
             tile: &tiles[0],
             layers: Layers::default(),
             shares: [Vec4::ZERO; GROUPS],
@@ -69,28 +82,30 @@ pub fn light(
         };
         let mut strong: Vec<(f32, usize)> = Vec::new();
         let lit = tiles.iter().map(|tile| {
-            (lighter.tile, lighter.step) = (tile, scenery.tone.step(0.0));
+            let glow = scenery.mesh.surfaces[tile.surface].steady_glow();
+            (lighter.tile, lighter.step) = (tile, scenery.tone.step(glow));
             lighter.tracer.ignored = tile.ignored;
             suns.over(&tile.packet.bounds())
                 .for_each(|sun| lighter.add_sun(sun));
             strong.clear();
-            for light in culling.lights_of(&tile.packet.bounds()).ones() {
-                let most = match light.checked_sub(lamps.len()) {
-                    None => lighter.most_from_lamp(&lamps[light]),
-                    Some(emitter) => lighter.most_from_piece(&emitters[emitter], 0).0,
-                };
-                strong.extend((most > quality.faintest * lighter.step).then_some((most, light)));
-            }
+            let seen = culling.lights_of(&tile.packet.bounds());
+            let near_lamps = seen.ones().take_while(|&light| light < lamps.len());
+            strong.extend(near_lamps.map(|light| (lighter.most_from_lamp(&lamps[light]), light)));
+            bunches
+                .roots
+                .iter()
+                .for_each(|&root| lighter.find_bunches(root, &seen, &mut strong));
+            strong.retain(|&(most, _)| most > quality.faintest * lighter.step);
             // The strong come first: the brighter the tile, the less care the rest need.
             strong.sort_unstable_by_key(|&(most, light)| (!most.to_bits(), light));
             for (count, &(most, light)) in (1_usize..).zip(&strong) {
                 if count.is_power_of_two() {
-                    lighter.step = scenery.tone.step(lighter.darkest());
+                    lighter.step = scenery.tone.step(glow + lighter.darkest());
                 }
                 match light.checked_sub(lamps.len()) {
                     _ if most < quality.faintest * lighter.step => break,
                     None => lighter.add_lamp(&lamps[light], light),
-                    Some(emitter) => lighter.add_piece((&emitters[emitter], light), 0, None),
+                    Some(bunch) => lighter.add_bunch(bunch),
                 }
             }
             std::mem::take(&mut lighter.layers)
@@ -108,6 +123,9 @@ pub fn light(
 
 struct Lighter<'a> {
     scenery: &'a Scenery<'a>,
+    bunches: &'a Bunches,
+    /// Among the lights, of which the lamps come first.
+    first_bunch: usize,
     quality: DirectQuality,
     tracer: Tracer<'a>,
     /// For each light, the quad that last hid it.
@@ -160,7 +178,8 @@ impl Lighter<'_> {
     fn most_from_piece(&self, emitter: &Emitter, index: usize) -> (f32, f32) {
         let (piece, packet) = (&emitter.pieces[index], &self.tile.packet);
         let ahead = emitter.normal.dot(packet.centre - piece.middle)
-            + emitter.normal.abs().dot(packet.reach);
+            + emitter.normal.abs().dot(packet.reach)
+            + emitter.thickness;
         let distance = packet.bounds().nearest(piece.middle).distance(piece.middle);
         let nearest = (distance - piece.radius).max(1.0);
         let off_axis = (ahead / nearest).clamp(0.0, 1.0);
@@ -172,7 +191,8 @@ impl Lighter<'_> {
         {
             return (0.0, distance);
         }
-        let rise = piece.radius * emitter.normal.cross(self.plane_normal()).length();
+        let rise =
+            piece.radius * emitter.normal.cross(self.plane_normal()).length() + emitter.thickness;
         let facing = self.most_facing(piece.middle, rise, nearest);
         let seen = (piece.area * off_axis * facing / (PI * nearest * nearest)).min(1.0);
         (
@@ -184,6 +204,52 @@ impl Lighter<'_> {
     fn add_lamp(&mut self, lamp: &Lamp, light: usize) {
         falloff::of_lamp(lamp, self.tile, &mut self.shares);
         self.add(lamp.power, lamp.style, lamp.position, Some(light));
+    }
+
+    /// Adds to `found` the largest bunches that vis shows whole and that are far enough to be points,
+    /// each with the most that it can add.
+    fn find_bunches(&self, index: usize, seen: &FixedBitSet, found: &mut Vec<(f32, usize)>) {
+        let Bunch {
+            emitter,
+            members,
+            halves,
+        } = &self.bunches.all[index];
+        let members = self.first_bunch + members.start..self.first_bunch + members.end;
+        if !seen.contains_any_in_range(members.clone()) {
+            return;
+        }
+        let (most, distance) = self.most_from_piece(emitter, 0);
+        match halves {
+            _ if most <= 0.0 => {}
+            Some(halves)
+                if distance < NEAREST_BUNCH * emitter.pieces[0].radius
+                    || !seen.contains_all_in_range(members) =>
+            {
+                halves
+                    .iter()
+                    .for_each(|&half| self.find_bunches(half, seen, found));
+            }
+            _ => found.push((most, self.first_bunch + index)),
+        }
+    }
+
+    fn add_bunch(&mut self, index: usize) {
+        let Bunch {
+            emitter, halves, ..
+        } = &self.bunches.all[index];
+        let is_too_strong = |_: &[usize; 2]| {
+            let (most, distance) = self.most_from_piece(emitter, 0);
+            let share = if distance < POINT_LIKE * emitter.pieces[0].radius {
+                0.5
+            } else {
+                1.0
+            };
+            most > share * self.quality.strongest_bunch * self.step
+        };
+        match halves.filter(is_too_strong) {
+            Some(halves) => halves.into_iter().for_each(|half| self.add_bunch(half)),
+            None => self.add_piece((emitter, self.first_bunch + index), 0, None),
+        }
     }
 
     /// `is_clear` says, once that is known, whether nothing is between the tile and the emitter.
@@ -198,7 +264,7 @@ impl Lighter<'_> {
         if most <= 0.0 {
             return;
         }
-        let is_near = distance < POINT_LIKE * piece.radius;
+        let is_near = distance < POINT_LIKE * piece.radius && !piece.corners.is_empty();
         if piece.halves > 0 {
             let is_strong = most > self.quality.coarsest * self.step;
             let is_uneven = emitter.emission.cone.is_some() || piece.exposure < 0.99;

@@ -29,6 +29,8 @@ pub struct Piece {
 pub struct Emitter {
     pub emission: Emission,
     pub normal: Vec3A,
+    /// Map units that a part of it may be off its plane: 0, but for a bunch.
+    pub thickness: f32,
     /// The whole face first.
     pub pieces: Vec<Piece>,
     /// Round every target.
@@ -89,12 +91,13 @@ impl Emitter {
         let mut emitter = Self {
             emission,
             normal,
+            thickness: 0.0,
             pieces: vec![Piece::new(corners, normal)],
             bounds,
         };
         let branch = scenery.space.branch(&bounds);
         emitter.refine(0, (finest, DEEPEST), &mut |point| {
-            scenery.space.is_free(branch, point, stack)
+            scenery.space.is_free(&branch, point, stack)
         });
         emitter
     }

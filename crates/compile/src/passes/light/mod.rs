@@ -3,6 +3,7 @@
 mod bake;
 mod borrow;
 mod bounce;
+mod bunches;
 mod copy;
 mod crowding;
 mod culling;
@@ -32,6 +33,7 @@ pub use options::{LightOptions, LightQuality, Occlusion};
 use crate::base::diagnostic::{Diagnostic, Problem};
 use crate::base::place::Place;
 use crate::base::progress::{self, Progress, Report};
+use bunches::Bunches;
 use culling::Suns;
 use emitters::Emitter;
 use farlands_goldsrc::bsp::Bsp;
@@ -152,7 +154,10 @@ pub fn add_to(
 }
 
 fn shine(scenery: &Scenery, lamps: &Lamps, list: &EntityList, report: Report) -> Vec<Lightmap> {
-    let (mut samples, emitters) = rayon::join(|| Samples::place(scenery), || Emitter::all(scenery));
+    let (mut samples, emitters) = rayon::join(
+        || Samples::place(scenery),
+        || Bunches::new(Emitter::all(scenery)),
+    );
     let perches = perches::add(scenery, &mut samples);
     let homes: Vec<Aabb> = lamps
         .suns

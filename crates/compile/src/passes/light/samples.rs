@@ -105,6 +105,7 @@ impl Samples {
                 surface.role == Role::Behind,
                 fade,
                 scale,
+                surface.steady_glow().to_bits(),
             )
         };
         let mut lit: Vec<usize> = (0..surfaces.len())

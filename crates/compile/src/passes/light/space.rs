@@ -21,6 +21,57 @@ struct Split {
     children: [i32; 2],
 }
 
+/// The number of a [`Branch`]'s one open leaf; its other is 0.
+const OPEN: usize = 1;
+
+/// A small tree that tells only open space from walls, within some box.
+pub struct Branch {
+    splits: Vec<Split>,
+    root: i32,
+}
+
+impl Branch {
+    /// Whether a box is wholly inside the world's walls.
+    pub fn is_buried(&self, centre: Vec3A, reach: Vec3A) -> bool {
+        all_leaves(&self.splits, self.root, centre, reach, &mut |leaf| {
+            leaf != OPEN
+        })
+    }
+
+    #[inline]
+    fn is_clear(&self, point: Vec3A) -> bool {
+        all_leaves(
+            &self.splits,
+            self.root,
+            point,
+            Vec3A::splat(CLEARANCE),
+            &mut |leaf| leaf == OPEN,
+        )
+    }
+}
+
+/// Visits the leaves that a box touches, while `visit` returns true; whether it always did.
+#[inline]
+fn all_leaves(
+    splits: &[Split],
+    mut link: i32,
+    centre: Vec3A,
+    reach: Vec3A,
+    visit: &mut impl FnMut(usize) -> bool,
+) -> bool {
+    while let Some(split) = usize::try_from(link).ok().map(|node| &splits[node]) {
+        let height = split.normal.dot(centre) - split.dist;
+        let side = usize::from(height < 0.0);
+        if height.abs() < split.normal.abs().dot(reach)
+            && !all_leaves(splits, split.children[1 - side], centre, reach, visit)
+        {
+            return false;
+        }
+        link = split.children[side];
+    }
+    visit(!link as usize)
+}
+
 pub struct Space<'a> {
     bsp: &'a Bsp,
     obstacles: &'a Obstacles<'a>,
@@ -64,49 +115,47 @@ impl<'a> Space<'a> {
         is_open(self.bsp, leaf)
     }
 
-    /// The part of the world's tree that holds all of a box.
-    pub fn branch(&self, region: &Aabb) -> i32 {
-        let (centre, reach, mut link) = (
+    /// The part of the world's tree that matters in a box.
+    pub fn branch(&self, region: &Aabb) -> Branch {
+        let mut splits = Vec::new();
+        let root = self.prune(
+            self.root(),
             region.centre(),
             region.size() * 0.5 + CLEARANCE,
-            self.root(),
+            &mut splits,
         );
+        Branch { splits, root }
+    }
+
+    fn prune(&self, mut link: i32, centre: Vec3A, reach: Vec3A, kept: &mut Vec<Split>) -> i32 {
         while let Some(split) = usize::try_from(link).ok().map(|node| &self.splits[node]) {
             let height = split.normal.dot(centre) - split.dist;
             if height.abs() <= split.normal.abs().dot(reach) {
-                break;
+                let [front, back] =
+                    [0, 1].map(|side| self.prune(split.children[side], centre, reach, kept));
+                if front == back {
+                    return front;
+                }
+                kept.push(Split {
+                    children: [front, back],
+                    ..*split
+                });
+                return kept.len() as i32 - 1;
             }
             link = split.children[usize::from(height < 0.0)];
         }
-        link
-    }
-
-    /// Visits the leaves that a box touches, while `visit` returns true; whether it always did.
-    #[inline]
-    fn all_leaves(
-        &self,
-        mut link: i32,
-        centre: Vec3A,
-        reach: Vec3A,
-        visit: &mut impl FnMut(usize) -> bool,
-    ) -> bool {
-        while let Some(split) = usize::try_from(link).ok().map(|node| &self.splits[node]) {
-            let height = split.normal.dot(centre) - split.dist;
-            let side = usize::from(height < 0.0);
-            if height.abs() < split.normal.abs().dot(reach)
-                && !self.all_leaves(split.children[1 - side], centre, reach, visit)
-            {
-                return false;
-            }
-            link = split.children[side];
+        if self.is_open(!link as usize) {
+            !(OPEN as i32)
+        } else {
+            !0
         }
-        visit(!link as usize)
     }
 
     /// The open leaves of the world that a box touches.
     pub fn leaves_in(&self, region: &Aabb) -> Vec<usize> {
         let mut leaves = Vec::new();
-        self.all_leaves(
+        all_leaves(
+            &self.splits,
             self.root(),
             region.centre(),
             region.size() * 0.5,
@@ -118,15 +167,10 @@ impl<'a> Space<'a> {
         leaves
     }
 
-    /// Whether a box in a [`Space::branch`] is wholly inside the world's walls.
-    pub fn is_buried(&self, branch: i32, centre: Vec3A, reach: Vec3A) -> bool {
-        self.all_leaves(branch, centre, reach, &mut |leaf| !self.is_open(leaf))
-    }
-
     /// Whether a sample can be at a point of a [`Space::branch`].
     #[inline]
-    pub fn is_free(&self, branch: i32, point: Vec3A, stack: &mut Stack) -> bool {
-        self.is_clear(branch, point)
+    pub fn is_free(&self, branch: &Branch, point: Vec3A, stack: &mut Stack) -> bool {
+        branch.is_clear(point)
             && !self.is_in_entity(point, stack)
             && !self.obstacles.is_in_prop(point, stack)
     }
@@ -156,8 +200,12 @@ impl<'a> Space<'a> {
 
     #[inline]
     fn is_clear(&self, root: i32, point: Vec3A) -> bool {
-        self.all_leaves(root, point, Vec3A::splat(CLEARANCE), &mut |leaf| {
-            self.is_open(leaf)
-        })
+        all_leaves(
+            &self.splits,
+            root,
+            point,
+            Vec3A::splat(CLEARANCE),
+            &mut |leaf| self.is_open(leaf),
+        )
     }
 }

@@ -6,12 +6,12 @@
 use super::mesh::{Edge, Mesh};
 use super::polygon::Aabb;
 use super::rays::{Quad, Stack};
-use super::space::Space;
+use super::space::{Branch, Space};
 use super::surfaces::LIFT;
 use glam::{Quat, Vec2, Vec3A};
 
 /// Map units that a sample keeps from the edge of its face, where there may be a wall.
-const INSET: f32 = 0.4;
+const INSET: f32 = 0.3;
 /// Map units. A point this far outside an edge is on it.
 const ON_EDGE: f32 = 0.03;
 const MOST_FOLDS: usize = 12;
@@ -33,7 +33,7 @@ pub struct Placer<'a> {
     mesh: &'a Mesh<'a>,
     space: &'a Space<'a>,
     surface: usize,
-    branch: i32,
+    branch: Branch,
     /// What may stand between its samples.
     walls: &'a [&'a Quad],
 }
@@ -73,6 +73,23 @@ impl<'a> Placer<'a> {
 
     /// The sample for a point of the surface's plane. One that is only wanted `in_place` is not moved.
     pub fn place(&self, point: Vec3A, in_place: bool, stack: &mut Stack) -> Option<Spot> {
+        let mut edges = self.mesh.edges(self.surface).iter();
+        // Most points are well inside a flat face.
+        if !self.mesh.is_curved(self.surface)
+            && edges.all(|edge| edge.inward.dot(point - edge.start) >= INSET)
+        {
+            let normal = self.mesh.surfaces[self.surface].normal;
+            let position = point + normal * LIFT;
+            if self.space.is_free(&self.branch, position, stack) {
+                return Some(Spot {
+                    position,
+                    normal,
+                    is_in_place: true,
+                    is_own: true,
+                    was_covered: false,
+                });
+            }
+        }
         let (home, exit) = self.clamped(self.surface, point, None);
         let (mut surface, mut target, mut spot) = (self.surface, point, (home, exit));
         for _ in 0..MOST_FOLDS {
@@ -103,7 +120,7 @@ impl<'a> Placer<'a> {
                 lifted(self.surface, home).position,
                 there.position,
             );
-        if is_reached && self.space.is_free(self.branch, there.position, stack) {
+        if is_reached && self.space.is_free(&self.branch, there.position, stack) {
             return Some(there);
         }
         if in_place {
@@ -130,10 +147,7 @@ impl<'a> Placer<'a> {
         ];
         let [s, t] = self.mesh.surfaces[self.surface].grid.steps;
         let middle = point + self.mesh.surfaces[self.surface].normal * LIFT;
-        if self
-            .space
-            .is_buried(self.branch, middle, (s.abs() + t.abs()) * luxels)
-        {
+        if self.branch.is_buried(middle, (s.abs() + t.abs()) * luxels) {
             return None;
         }
         let rings = [0.1, 0.3, 0.6, 1.0]
@@ -145,7 +159,7 @@ impl<'a> Placer<'a> {
                 .0;
             let spot = self.lifted(self.surface, near, false, false);
             self.space
-                .is_free(self.branch, spot.position, stack)
+                .is_free(&self.branch, spot.position, stack)
                 .then_some(spot)
         })
     }

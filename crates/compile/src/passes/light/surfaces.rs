@@ -47,7 +47,7 @@ pub struct Grid {
     origin: Vec3A,
     pub steps: [Vec3A; 2],
     /// Luxels for each map unit.
-    gradients: [Vec3A; 2],
+    pub gradients: [Vec3A; 2],
 }
 
 impl Grid {
@@ -195,6 +195,12 @@ impl Surface {
             emission: None,
             ..*self
         }
+    }
+
+    /// The least that its own light adds to any channel. The more that is, the less other light shows.
+    pub fn steady_glow(&self) -> f32 {
+        let steady = self.emission.filter(|emission| emission.style == 0);
+        steady.map_or(0.0, |emission| emission.own.min_element().max(0.0))
     }
 
     /// The unit vector that points into the face across one of its edges.

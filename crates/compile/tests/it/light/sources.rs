@@ -313,3 +313,30 @@ fn the_map_may_set_light_options_unless_the_caller_does() {
         1,
     );
 }
+
+#[test]
+fn many_small_texture_lights_give_what_one_large_one_does_and_stay_in_their_room() {
+    let glowing = |glow: &str| {
+        Level::room(512, 512)
+            .point("info_texlights", [0, 0, 32], &[("LAMP", glow)])
+            .with([block([96, -512, 0], [112, 500, 512], "WALL")])
+    };
+    let lamp = |[x, y]: [i32; 2], side: i32| {
+        block([x, y, 508], [x + side, y + side, 512], "NULL").faced(DVec3::NEG_Z, "LAMP")
+    };
+    let small = (0..1024).map(|index| lamp([index % 32 * 8 - 254, index / 32 * 8 - 126], 4));
+    let (many, one) = (
+        lit(&glowing("4000").with(small)),
+        lit(&glowing("1000").with([lamp([-256, -128], 256)])),
+    );
+    for point in [
+        [-128, 0, 0],
+        [-480, 400, 0],
+        [-512, 0, 256],
+        [96, -300, 100],
+    ] {
+        assert!(red(&one, point) > 40);
+        assert_near(red(&many, point), red(&one, point), 2);
+    }
+    assert_eq!([red(&many, [160, 0, 0]), red(&many, [512, 0, 300])], [0, 0]);
+}

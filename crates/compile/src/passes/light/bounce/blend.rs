@@ -22,6 +22,7 @@ const HIDDEN_SAY: f32 = 1e-5;
 const INVISIBLE: f32 = 0.02;
 
 struct Probe {
+    patch: usize,
     position: Vec3A,
     normal: Vec3A,
     radius: f32,
@@ -36,22 +37,21 @@ pub struct Probes {
 }
 
 impl Probes {
-    pub(super) fn new(patches: &[Patch], light: Vec<Layers<Vec3A>>) -> Self {
-        let probe = |(patch, mut light): (&Patch, Layers<Vec3A>)| {
-            light
-                .0
-                .retain(|(style, light)| *style == 0 || light.max_element() > INVISIBLE);
+    /// They have no light yet.
+    pub(super) fn new(patches: &[Patch]) -> Self {
+        let probe = |(index, patch): (usize, &Patch)| {
             // A small patch speaks for a small area, so that fine detail keeps its own shade.
             let length = patch.length.clamp(0.5 * patch.size, patch.size);
             patch.probe.map(|spot| Probe {
+                patch: index,
                 position: spot.position,
                 normal: spot.normal,
                 radius: RADIUS * length,
                 weight: (patch.area / (length * length)).max(0.02),
-                light,
+                light: Layers::default(),
             })
         };
-        let list: Vec<Probe> = patches.iter().zip(light).filter_map(probe).collect();
+        let list: Vec<Probe> = patches.iter().enumerate().filter_map(probe).collect();
         let bounds = |probe: &Probe| {
             // It has a say only near its own plane, or on a curve.
             let reach = (1.0 - probe.normal * probe.normal)
@@ -67,6 +67,18 @@ impl Probes {
             tree: Bvh::new(list.iter().map(bounds)),
             list,
         }
+    }
+
+    /// With the light of each patch.
+    pub(super) fn lit(mut self, mut light: Vec<Layers<Vec3A>>) -> Self {
+        for probe in &mut self.list {
+            probe.light = std::mem::take(&mut light[probe.patch]);
+            probe
+                .light
+                .0
+                .retain(|(style, light)| *style == 0 || light.max_element() > INVISIBLE);
+        }
+        self
     }
 
     pub fn add_to(&self, scenery: &Scenery, tiles: &[Tile], light: &mut [Layers<Glow>]) {
@@ -111,6 +123,10 @@ impl Probes {
                 }
                 true
             });
+        let region = Aabb::of(says.iter().map(|(probe, _)| probe.position));
+        if !tracer.has_wall_between(&tile.packet, normal, &region) {
+            return;
+        }
         for (probe, say) in says.iter_mut() {
             let hidden = tracer.walled_off(&tile.packet, normal, probe.position);
             if hidden != 0 {

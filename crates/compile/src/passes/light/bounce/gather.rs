@@ -43,7 +43,7 @@ impl Link {
 
 pub struct Gatherer<'a> {
     pub scenery: &'a Scenery<'a>,
-    pub patches: &'a Patches<'a>,
+    pub patches: &'a Patches,
     pub suns: &'a Suns<'a>,
 }
 

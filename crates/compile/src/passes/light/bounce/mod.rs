@@ -98,8 +98,11 @@ pub fn probes(
             },
         );
     let mut views: Vec<View> = first_looks.collect();
-    let solver = Solver::new(scenery, &patches, &views);
-    let coarse = solver.solve(&views);
+    let solved = || {
+        let solver = Solver::new(scenery, &patches, &views);
+        (solver.solve(&views), solver)
+    };
+    let ((coarse, solver), probes) = rayon::join(solved, || Probes::new(&patches.list));
     let estimate = |(view, patch): (&View, &Patch)| received(view, &coarse, quality.first(patch));
     let first: Vec<Estimate> = views
         .par_iter()
@@ -154,7 +157,7 @@ pub fn probes(
                 .for_each(|layer| layer.1 = layer.1.max(Vec3A::ZERO));
         });
     }
-    Probes::new(&patches.list, light)
+    probes.lit(light)
 }
 
 fn received(view: &View, radiosity: &Radiosity, density: Density) -> Estimate {

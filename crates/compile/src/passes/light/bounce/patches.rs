@@ -6,8 +6,9 @@ use crate::passes::light::polygon::{self, Aabb};
 use crate::passes::light::rays::{LANES, Quad, Stack, Tracer};
 use crate::passes::light::samples::{Knot, Samples};
 use crate::passes::light::spots::{Placer, Spot};
-use crate::passes::light::surfaces::{LIFT, Role, Surface};
+use crate::passes::light::surfaces::{LIFT, Role};
 use farlands_goldsrc::lightmap::LUXEL;
+use fixedbitset::FixedBitSet;
 use glam::{Vec2, Vec3A, Vec4};
 use rayon::prelude::*;
 
@@ -41,19 +42,20 @@ pub struct Patch {
 struct Division {
     first: u32,
     counts: [u32; 2],
-    low: Vec2,
-    /// Patches for each luxel.
-    density: Vec2,
+    corner: Vec3A,
+    /// Patches for each map unit.
+    gradients: [Vec3A; 2],
 }
 
-pub struct Patches<'a> {
-    surfaces: &'a [Surface],
+pub struct Patches {
+    /// For each patch, whether it has a probe. This is read for every ray, and fits the cache.
+    is_live: FixedBitSet,
     divisions: Vec<Division>,
     pub list: Vec<Patch>,
 }
 
-impl<'a> Patches<'a> {
-    pub fn new(scenery: &Scenery<'a>, samples: &Samples, direct: &[Layers<Glow>]) -> Self {
+impl Patches {
+    pub fn new(scenery: &Scenery, samples: &Samples, direct: &[Layers<Glow>]) -> Self {
         let surfaces = scenery.mesh.surfaces;
         let cut = |memory: &mut _, index: usize| match surfaces[index].role {
             Role::Unlit => Default::default(),
@@ -63,7 +65,7 @@ impl<'a> Patches<'a> {
         let all: Vec<(Division, Vec<Patch>)> = all
             .map_init(|| (scenery.obstacles.tracer(), Vec::new()), cut)
             .collect();
-        let (mut divisions, mut list) = (Vec::new(), Vec::new());
+        let (mut divisions, mut list) = (Vec::new(), Vec::<Patch>::new());
         for (division, patches) in all {
             divisions.push(Division {
                 first: list.len() as u32,
@@ -72,7 +74,9 @@ impl<'a> Patches<'a> {
             list.extend(patches);
         }
         Self {
-            surfaces,
+            is_live: (0..list.len())
+                .filter(|&patch| list[patch].probe.is_some())
+                .collect(),
             divisions,
             list,
         }
@@ -85,14 +89,17 @@ impl<'a> Patches<'a> {
             .divisions
             .get(surface as usize)
             .filter(|division| division.counts[0] > 0)?;
-        let place =
-            (self.surfaces[surface as usize].grid.luxel(point) - division.low) * division.density;
-        let [column, row] = [0, 1].map(|axis| (place[axis] as u32).min(division.counts[axis] - 1));
+        let place = |axis: usize| {
+            (division.gradients[axis].dot(point - division.corner) as u32)
+                .min(division.counts[axis] - 1)
+        };
+        let (column, row) = (place(0), place(1));
         let mut patch = division.first + row * division.counts[0] + column;
-        while let Some((plane, halves)) = self.list[patch as usize].parting {
+        while !self.is_live.contains(patch as usize) {
+            let (plane, halves) = self.list[patch as usize].parting?;
             patch += halves + u32::from(height(plane, point) < 0.0);
         }
-        self.list[patch as usize].probe.map(|_| patch)
+        Some(patch)
     }
 }
 
@@ -173,8 +180,8 @@ fn cut<'a>(
         Division {
             first: 0,
             counts,
-            low,
-            density: span.recip(),
+            corner: grid.position(low),
+            gradients: [0, 1].map(|axis| grid.gradients[axis] / span[axis]),
         },
         cutter.patches,
     )

@@ -50,7 +50,7 @@ impl Viewers {
 
 pub struct Solver<'a> {
     scenery: &'a Scenery<'a>,
-    patches: &'a Patches<'a>,
+    patches: &'a Patches,
     viewers: Viewers,
     /// Of each patch, with the style that steady light takes on when it bounces there.
     reflectivity: Vec<(Vec3A, Style)>,

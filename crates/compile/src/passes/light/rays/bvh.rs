@@ -1,5 +1,6 @@
 //! A tree of boxes with four children to a node, so that one vector instruction tests them all.
 
+use super::lanes::Wide;
 use crate::passes::light::polygon::Aabb;
 use glam::{Vec3A, Vec4};
 
@@ -239,15 +240,31 @@ impl Bvh {
         visit: impl FnMut(usize) -> bool,
     ) {
         // As one box turns into the other, each of its sides passes each side of a child once.
-        let side = |side: usize| {
-            let [start, end] =
-                [from, to].map(|bounds| [bounds.max, bounds.min][side / 3][side % 3]);
+        let mut sides = [[Vec4::ZERO; 4]; 6];
+        for (half, (start, end)) in [(from.max, to.max), (from.min, to.min)]
+            .into_iter()
+            .enumerate()
+        {
             let pace = end - start + 1e-12;
-            let opens = (pace > 0.0) == (side < 3);
-            let bias = |is_bound: bool, unbound: f32| if is_bound { 0.0 } else { unbound };
-            [start, pace.recip(), bias(opens, -3e38), bias(!opens, 3e38)].map(Vec4::splat)
-        };
-        let sides: [[Vec4; 4]; 6] = std::array::from_fn(side);
+            let opens = if half == 0 {
+                pace.cmpgt(Vec3A::ZERO)
+            } else {
+                pace.cmple(Vec3A::ZERO)
+            };
+            let no_first = Vec3A::select(opens, Vec3A::ZERO, Vec3A::splat(-3e38));
+            let no_last = Vec3A::select(opens, Vec3A::splat(3e38), Vec3A::ZERO);
+            for (place, values) in [start, pace.recip(), no_first, no_last]
+                .into_iter()
+                .enumerate()
+            {
+                let Wide { x, y, z } = Wide::splat(values);
+                (
+                    sides[3 * half][place],
+                    sides[3 * half + 1][place],
+                    sides[3 * half + 2][place],
+                ) = (x, y, z);
+            }
+        }
         let met = |node: &Node| {
             let (mut first, mut last) = (Vec4::ZERO, Vec4::ONE);
             for (bound, [start, inverse, no_first, no_last]) in node.bounds.iter().zip(&sides) {

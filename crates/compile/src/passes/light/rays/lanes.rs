@@ -1,7 +1,7 @@
 //! Points four at a time.
 
 use crate::passes::light::polygon::Aabb;
-use glam::{BVec4A, Vec3A, Vec4};
+use glam::{BVec4A, Vec3A, Vec3Swizzles, Vec4};
 use std::ops::Sub;
 
 /// The most points in a [`Packet`]; a `u32` has a bit for each.
@@ -19,8 +19,11 @@ pub struct Wide {
 impl Wide {
     #[inline]
     pub fn splat(vector: Vec3A) -> Self {
-        let [x, y, z] = vector.to_array().map(Vec4::splat);
-        Self { x, y, z }
+        Self {
+            x: vector.xxxx(),
+            y: vector.yyyy(),
+            z: vector.zzzz(),
+        }
     }
 
     pub fn of(vectors: [Vec3A; 4]) -> Self {
@@ -120,6 +123,16 @@ impl Packet {
     #[inline]
     pub fn all(&self) -> u32 {
         u32::MAX >> (LANES - self.count)
+    }
+
+    /// The points whose offsets reach at least so far along a vector.
+    #[inline]
+    pub fn beyond(&self, way: Vec3A, least: f32) -> u32 {
+        let (way, least, mut mask) = (Wide::splat(way), Vec4::splat(least), 0);
+        for (group, offset) in self.offsets.iter().enumerate() {
+            mask |= way.dot(offset).cmpge(least).bitmask() << (4 * group);
+        }
+        mask
     }
 
     #[inline]

@@ -366,14 +366,27 @@ impl<'a> Tracer<'a> {
 
     /// Whether nothing at all stands between a packet and a box.
     pub fn is_clear(&mut self, packet: &Packet, region: &Aabb) -> bool {
-        let (obstacles, mut is_clear) = (self.obstacles, true);
-        obstacles
-            .tree
-            .between(&packet.bounds(), region, &mut self.stack, |index| {
-                is_clear = !obstacles.quads[index].may_part(packet, region);
-                is_clear
-            });
-        is_clear
+        !self.has_between(packet, region, |_| true)
+    }
+
+    /// Whether a wall to a surface with this normal may stand between a packet and a box.
+    pub fn has_wall_between(&mut self, packet: &Packet, normal: Vec3A, region: &Aabb) -> bool {
+        self.has_between(packet, region, |quad| quad.is_wall_to(normal))
+    }
+
+    #[inline]
+    fn has_between(
+        &mut self,
+        packet: &Packet,
+        region: &Aabb,
+        counts: impl Fn(&Quad) -> bool,
+    ) -> bool {
+        let (Obstacles { tree, quads, .. }, mut has_one) = (self.obstacles, false);
+        tree.between(&packet.bounds(), region, &mut self.stack, |index| {
+            has_one = counts(&quads[index]) && quads[index].may_part(packet, region);
+            !has_one
+        });
+        has_one
     }
 
     /// Which of a packet's points a wall hides from another point of the same surface.

@@ -1,6 +1,6 @@
 //! A flat shape of up to four sides that rays can meet.
 
-use super::lanes::{Packet, Wide};
+use super::lanes::{Packet, Wide, lanes_of};
 use crate::passes::light::polygon::{self, Aabb};
 use glam::{Vec3A, Vec4};
 
@@ -182,17 +182,14 @@ impl Quad {
         if (at_centre + sway).cmplt(Vec4::ZERO).any() {
             return 0;
         }
-        if at_centre.cmpge(sway).all() && centre + thickness < -GRAZE {
-            return u32::MAX;
+        // Only the planes that cut the packet's box need be held against its points.
+        let mut hidden = u32::MAX;
+        for side in lanes_of(at_centre.cmplt(sway).bitmask()) {
+            hidden &= packet.beyond(slopes.lane(side), -at_centre[side]);
         }
-        let sides = [0, 1, 2, 3].map(|i| (Wide::splat(slopes.lane(i)), Vec4::splat(-at_centre[i])));
-        let (normal, behind) = (Wide::splat(normal), Vec4::splat(-GRAZE - centre));
-        packet.offsets.iter().rev().fold(0, |hidden, offset| {
-            let inside = sides.iter().fold(
-                normal.dot(offset).cmplt(behind),
-                |inside, (slope, least)| inside & slope.dot(offset).cmpge(*least),
-            );
-            hidden << 4 | inside.bitmask()
-        })
+        if hidden != 0 && centre + thickness >= -GRAZE {
+            hidden &= packet.beyond(-normal, GRAZE + centre);
+        }
+        hidden
     }
 }
