@@ -7,7 +7,7 @@ use super::samples::{Knot, Samples};
 use glam::Vec3A;
 
 /// The weight of a luxel's own knot, if that was moved, beside neighbours that were not.
-const MOVED: f32 = 0.3;
+const MOVED: f32 = 0.2;
 /// The share of a covered luxel's light that its neighbour behind a door gets, as by the usual blur.
 const BLURRED: f32 = 0.2;
 

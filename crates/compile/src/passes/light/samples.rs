@@ -68,6 +68,13 @@ impl Lattice {
         luxels.map(|count| (count - 1) * self.fineness + 1 + 2 * self.margin)
     }
 
+    /// Whether luxels lie at one of `count` knots along a side.
+    #[inline]
+    fn is_luxel(&self, knot: usize, count: usize) -> bool {
+        (self.margin..count - self.margin).contains(&knot)
+            && (self.fineness == 1 || (knot - self.margin).is_multiple_of(self.fineness))
+    }
+
     /// The number of a luxel's own knot, among rows of `width`.
     #[inline]
     pub fn centre(&self, [column, row]: [usize; 2], width: usize) -> usize {
@@ -245,24 +252,30 @@ fn knots<'a>(
     let region = Aabb::of(corners.flat_map(|corner| [corner - outermost, corner + outermost]));
     tracer.walls_in(&region, surface.normal, walls);
     let placer = Placer::new(scenery.mesh, scenery.space, index, &region, walls);
-    let edges = scenery.mesh.edges(index);
     // How far past each edge a knot can be that counts, along that edge's normal.
     let reach = |inward: Vec3A| grid.steps[0].dot(inward).abs() + grid.steps[1].dot(inward).abs();
-    let blur = lattice.margin as f32 / lattice.fineness as f32;
-    let spots: Vec<Option<Spot>> = (0..width * height)
-        .map(|knot| {
-            let luxel = lattice.luxel([knot % width, knot / width]);
-            let point = grid.position(luxel);
-            let out = edges
-                .iter()
-                .map(|edge| edge.inward.dot(edge.start - point) / reach(edge.inward).max(1e-3));
-            let out = out.fold(0.0, f32::max);
-            let is_on_grid = (0..2)
-                .all(|i| luxel[i].fract() == 0.0 && (0.0..grid.size[i] as f32).contains(&luxel[i]));
-            (out < 1.0 + blur)
-                .then(|| placer.place(point, !is_on_grid || out >= 1.0, &mut tracer.stack))?
-        })
+    let edges = scenery.mesh.edges(index).iter();
+    let edges: Vec<(Vec3A, Vec3A)> = edges
+        .map(|edge| (edge.inward / reach(edge.inward).max(1e-3), edge.start))
         .collect();
+    let blur = lattice.margin as f32 / lattice.fineness as f32;
+    let mut spots: Vec<Option<Spot>> = Vec::with_capacity(width * height);
+    for row in 0..height {
+        for column in 0..width {
+            let point = grid.position(lattice.luxel([column, row]));
+            let beyond = edges
+                .iter()
+                .map(|(inward, start)| inward.dot(start - point));
+            let out = beyond.fold(0.0, |most, own| if own > most { own } else { most });
+            let in_place =
+                !lattice.is_luxel(column, width) || !lattice.is_luxel(row, height) || out >= 1.0;
+            spots.push(
+                (out < 1.0 + blur)
+                    .then(|| placer.place(point, in_place, &mut tracer.stack))
+                    .flatten(),
+            );
+        }
+    }
     let used = Aabb::of(spots.iter().flatten().map(|spot| spot.position));
     walls.retain(|wall| {
         let (low, high) = wall.heights(used.centre(), used.size() * 0.5);

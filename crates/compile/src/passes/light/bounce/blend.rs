@@ -119,7 +119,13 @@ impl Probes {
             .touching(&tile.packet.bounds(), &mut tracer.stack, |index| {
                 let probe = &self.list[index];
                 if probe.normal.dot(normal) > if tile.is_flat { SIDEWAYS } else { 0.0 } {
-                    says.extend(probe.say(tile).map(|say| (probe, say)));
+                    let is_level = tile.is_flat && probe.normal == normal;
+                    let say = if is_level {
+                        probe.say_on_level(tile)
+                    } else {
+                        probe.say(tile)
+                    };
+                    says.extend(say.map(|say| (probe, say)));
                 }
                 true
             });
@@ -128,7 +134,10 @@ impl Probes {
             return;
         }
         for (probe, say) in says.iter_mut() {
-            let hidden = tracer.walled_off(&tile.packet, normal, probe.position);
+            // Only the samples that it has a say at matter, and they are soon all hidden.
+            let groups = say[..tile.normals.len()].iter().rev();
+            let wanted = groups.fold(0, |mask, say| mask << 4 | say.cmpgt(Vec4::ZERO).bitmask());
+            let hidden = tracer.walled_off(&tile.packet, wanted, normal, probe.position);
             if hidden != 0 {
                 for (group, say) in say.iter_mut().enumerate() {
                     *say = masked(*say, !hidden, group) + *say * HIDDEN_SAY;
@@ -139,6 +148,36 @@ impl Probes {
 }
 
 impl Probe {
+    /// [`Probe::say`] for a flat tile that faces as the probe does, which most are.
+    #[inline]
+    fn say_on_level(&self, tile: &Tile) -> Option<[Vec4; GROUPS]> {
+        let (packet, inverse) = (&tile.packet, 1.0 / (self.radius * self.radius));
+        let ledge = self.normal.dot(self.position - packet.point(0));
+        let level = (1.0 - SIDEWAYS) * (1.0 - ledge * ledge / (LEDGE * LEDGE));
+        if level <= 0.0
+            || packet
+                .bounds()
+                .nearest(self.position)
+                .distance_squared(self.position)
+                * inverse
+                >= 1.0
+        {
+            return None;
+        }
+        let (position, weight) = (
+            Wide::splat(self.position - packet.centre),
+            level * level * self.weight,
+        );
+        let (mut says, mut most) = ([Vec4::ZERO; GROUPS], Vec4::ZERO);
+        for (say, offset) in says.iter_mut().zip(&packet.offsets) {
+            let way = position - *offset;
+            let near = (1.0 - way.dot(&way) * inverse).max(Vec4::ZERO);
+            *say = near * near * near * weight;
+            most = most.max(near);
+        }
+        most.cmpgt(Vec4::ZERO).any().then_some(says)
+    }
+
     #[inline]
     fn say(&self, tile: &Tile) -> Option<[Vec4; GROUPS]> {
         let (position, own_normal) = (

@@ -389,9 +389,9 @@ impl<'a> Tracer<'a> {
         has_one
     }
 
-    /// Which of a packet's points a wall hides from another point of the same surface.
+    /// Which of the `wanted` points a wall hides from another point of the same surface.
     #[inline]
-    pub fn walled_off(&mut self, packet: &Packet, normal: Vec3A, point: Vec3A) -> u32 {
+    pub fn walled_off(&mut self, packet: &Packet, wanted: u32, normal: Vec3A, point: Vec3A) -> u32 {
         let (obstacles, mut hidden) = (self.obstacles, 0);
         obstacles.tree.between(
             &packet.bounds(),
@@ -402,7 +402,7 @@ impl<'a> Tracer<'a> {
                 if quad.is_wall_to(normal) {
                     hidden |= quad.hides(packet, point);
                 }
-                !hidden & packet.all() != 0
+                !hidden & wanted != 0
             },
         );
         hidden
