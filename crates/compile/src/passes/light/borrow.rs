@@ -39,7 +39,10 @@ pub fn fill_bare_faces(scenery: &Scenery, samples: &Samples, lightmaps: &mut [Li
         .map(|corner| (corner, Vec::new()))
         .collect();
     while !new.is_empty() && !bare.is_empty() {
-        for index in new.drain(..) {
+        for index in new
+            .drain(..)
+            .filter(|&index| surfaces[index].emission.is_none())
+        {
             corners(index).for_each(|corner| {
                 lenders
                     .get_mut(&corner)
@@ -49,23 +52,30 @@ pub fn fill_bare_faces(scenery: &Scenery, samples: &Samples, lightmaps: &mut [Li
         }
         bare.retain(|&index| {
             let own = &surfaces[index];
-            let touching = corners(index).flat_map(|corner| &lenders[&corner]);
-            let loans = touching.map(|&other| {
-                (
-                    surfaces[other].normal.dot(own.normal) > 0.9,
-                    borrowed(own, &surfaces[other], lightmaps),
-                )
+            let mut touching: Vec<usize> = corners(index)
+                .flat_map(|corner| &lenders[&corner])
+                .copied()
+                .collect();
+            touching.sort_unstable();
+            touching.dedup();
+            let is_parallel = |other: &usize| surfaces[*other].normal.dot(own.normal) > 0.9;
+            if touching.iter().any(is_parallel) {
+                touching.retain(is_parallel);
+            }
+            // The middle one, as the brightest may be beside a lamp and the darkest in a crevice.
+            let mut loans: Vec<Lightmap> = touching
+                .iter()
+                .map(|&other| borrowed(own, &surfaces[other], lightmaps))
+                .collect();
+            loans.sort_by_cached_key(|loan| {
+                loan.layers
+                    .iter()
+                    .map(|layer| u32::from(brightest(&layer.1)))
+                    .sum::<u32>()
             });
-            let best = loans.max_by_key(|(is_parallel, loan)| {
-                (
-                    *is_parallel,
-                    loan.layers
-                        .iter()
-                        .map(|layer| u32::from(brightest(&layer.1)))
-                        .sum::<u32>(),
-                )
-            });
-            let Some((_, loan)) = best else { return true };
+            let Some(loan) = loans.into_iter().nth(touching.len() / 2) else {
+                return true;
+            };
             // What a face has of its own is its glow, or its least light.
             let has = |map: &Lightmap| map.layers.first().map_or(0, |layer| brightest(&layer.1));
             if has(&loan) > has(&lightmaps[own.face]) && own.emission.is_none() {

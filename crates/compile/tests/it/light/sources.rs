@@ -3,7 +3,7 @@
 use super::*;
 use farlands_compile::{LightQuality, TextureLights};
 use farlands_goldsrc::{Texture, Wad};
-use farlands_workshop::brushes::shell;
+use farlands_workshop::brushes::{Edit, shell};
 
 #[test]
 fn a_lamp_a_sun_and_a_least_light_give_the_bytes_that_sdhlt_gives() {
