@@ -199,6 +199,12 @@ impl<'a> Job<'a> {
                 .into_iter()
                 .for_each(|warning| watcher.add(warning));
         }
+        if let Some((map, factor)) = map
+            .as_mut()
+            .zip(self.flags.map_scale.filter(|&factor| factor > 0.0))
+        {
+            map.scale(factor.into());
+        }
         if let Some(map) = map.as_mut().filter(|_| self.generated.is_none()) {
             self.apply_lists(map, &watcher)?;
         }

@@ -58,6 +58,9 @@ pub struct Flags {
     /// Leave out TrenchBroom layers that are marked "omit from export"
     #[arg(long)]
     pub skip_omitted_layers: bool,
+    /// Make the whole map this many times as large; 0 or less leaves it as it is
+    #[arg(long, value_name = "X", allow_negative_numbers = true, value_parser = within(-1e3, 1e3))]
+    pub map_scale: Option<f32>,
     /// Keep the name of every light of a switched group, though each then takes an entity slot
     #[arg(long)]
     pub keep_light_names: bool,
@@ -160,6 +163,7 @@ impl Flags {
             wad_config: self.wad_config.clone(),
             wad_config_file: self.wad_config_file.clone(),
             keep_wads: self.keep_wads,
+            map_scale: self.map_scale,
             subdivide: self.subdivide,
             null_file: self.null_file.clone(),
             draw_null: self.draw_null,

@@ -121,3 +121,20 @@ fn faces_are_as_large_as_is_asked_and_as_the_engine_takes() {
     ];
     assert_eq!(flags.map(widest), [17, 9, 17, 35, 5]);
 }
+
+#[test]
+fn a_scaled_map_has_the_same_faces_twice_as_far_out() {
+    let desk = Desk::with(&Level::room(256, 256));
+    let [plain, large] = ["", "-scale 2"].map(|flag| built(&desk, flag));
+    assert_eq!(
+        large.models[0].bounds,
+        plain.models[0].bounds.map(|corner| corner * 2.0)
+    );
+    assert_eq!(
+        large.entities[1].vector("origin"),
+        plain.entities[1]
+            .vector("origin")
+            .map(|origin| origin * 2.0)
+    );
+    assert_eq!(large.faces.len(), plain.faces.len());
+}

@@ -62,7 +62,7 @@ const FLAGS: &[Row] = &[
     (None, "noinsidefill", 0, Ours("--keep-pockets")),
     (None, "nolightopt", 0, Ours("--keep-light-names")),
     (None, "viewsurface nofill notjunc nobrink", 0, Unsupported),
-    (Some(Csg), "scale", 1, Unsupported),
+    (Some(Csg), "scale", 1, Ours("--map-scale")),
     (Some(Bsp), "scale", 1, Unsupported),
 
     (Some(Vis), "fast", 0, Ours("--vis=fast")),

@@ -72,6 +72,37 @@ impl Map {
     pub fn new(entities: Vec<MapEntity>) -> Self {
         Self { entities }
     }
+
+    /// Makes all of it larger or smaller about the origin, textures included. Of the keys, only
+    /// places and a door's `lip` change.
+    pub fn scale(&mut self, factor: f64) {
+        for entity in &mut self.entities {
+            for side in entity.brushes.iter_mut().flat_map(|brush| &mut brush.sides) {
+                side.points = side.points.map(|point| point * factor);
+                for axis in &mut side.axes {
+                    // Compilers take a scale of 0 for 1.
+                    axis.scale = factor * if axis.scale == 0.0 { 1.0 } else { axis.scale };
+                }
+            }
+            for (key, count) in [
+                ("origin", 3),
+                ("lip", 1),
+                ("zhlt_minsmaxs", 6),
+                ("zhlt_transform", 3),
+                ("zhlt_transform", 4),
+            ] {
+                let mut numbers = entity.keys.numbers(key);
+                if numbers.len() == count {
+                    // The first of four is a scale itself.
+                    numbers[usize::from(count == 4)..]
+                        .iter_mut()
+                        .for_each(|number| *number *= factor);
+                    let words: Vec<String> = numbers.iter().map(f64::to_string).collect();
+                    entity.keys.set(key, words.join(" "));
+                }
+            }
+        }
+    }
 }
 
 impl MapEntity {
