@@ -48,7 +48,7 @@ pub fn light(
 ) -> Vec<Layers<Glow>> {
     let (faintest, coarsest, strongest_bunch, sun_rays) = match scenery.settings.quality {
         LightQuality::Fast => (0.05, 32.0, 4.0, 8),
-        LightQuality::Normal => (0.01, 4.0, 2.0, 32),
+        LightQuality::Normal => (0.03, 8.0, 2.0, 32),
         LightQuality::Extra => (0.005, 2.0, 0.25, 32),
     };
     let quality = DirectQuality {

@@ -32,7 +32,8 @@ impl Tone {
     pub fn bytes(&self, light: Vec3A, floor: f32) -> [u8; 3] {
         let level =
             ((light.max(Vec3A::ZERO) + self.ambient) * self.scale).max(Vec3A::splat(floor)) / 256.0;
-        let bright = Vec3A::from([0, 1, 2].map(|i| level[i].min(1e3).powf(self.gamma[i]))) * 256.0;
+        let curve = |channel: usize| level[channel].min(1e3).powf(self.gamma[channel]);
+        let bright = Vec3A::new(curve(0), curve(1), curve(2)) * 256.0;
         let limited = bright * (self.limiter / bright.max_element()).min(1.0);
         (limited.max(Vec3A::splat(self.darkest)) + 0.5)
             .to_array()

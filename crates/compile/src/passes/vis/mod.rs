@@ -55,7 +55,7 @@ impl VisQuality {
     fn search(self) -> (FlowQuality, Effort) {
         let (parts_sides, beams, apart, each, least) = match self {
             Self::Fast => (false, 1, 0.0, 1_000, 2_000_000),
-            Self::Normal => (false, 4, 64.0, 5_000, 10_000_000),
+            Self::Normal => (false, 3, 64.0, 5_000, 10_000_000),
             Self::Full => (true, 16, 8.0, 100_000, 200_000_000),
         };
         (

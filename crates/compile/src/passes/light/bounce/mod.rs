@@ -40,7 +40,7 @@ impl GatherQuality {
     fn of(quality: LightQuality) -> Self {
         let (rays, grain) = match quality {
             LightQuality::Fast => ([32.0, 2048.0], 3.0),
-            LightQuality::Normal => ([64.0, 4096.0], 1.5),
+            LightQuality::Normal => ([64.0, 4096.0], 2.0),
             LightQuality::Extra => ([256.0, 16384.0], 0.7),
         };
         Self { rays, grain }

@@ -3,12 +3,15 @@
 use super::lanes::Wide;
 use crate::passes::light::polygon::Aabb;
 use glam::{Vec3A, Vec4};
+use rayon::prelude::*;
 
 const ITEM: u32 = 1 << 31;
 const BINS: usize = 12;
 /// From this depth on, items are halved by count. That bounds the depth, and so the stack.
 const BALANCED_FROM: usize = 24;
 const STACK: usize = 128;
+/// Items from which the children of a node are built side by side.
+const SHARED_JOB: usize = 2048;
 
 #[repr(align(64))]
 struct Node {
@@ -52,12 +55,11 @@ fn divide(items: &mut [Item], depth: usize) -> usize {
     let centres = Aabb::of(items.iter().map(|item| item.0.centre()));
     let scale = (BINS as f32 - 0.01) / centres.size().max(Vec3A::splat(1e-3));
     let bin = |item: &Item| {
-        ((item.0.centre() - centres.min) * scale)
-            .to_array()
-            .map(|n| (n as usize).min(BINS - 1))
+        let place = ((item.0.centre() - centres.min) * scale).min(Vec3A::splat(BINS as f32 - 1.0));
+        [place.x as usize, place.y as usize, place.z as usize]
     };
     let mut best = (f32::MAX, None);
-    if items.len() > 2 && depth < BALANCED_FROM {
+    if items.len() > 4 && depth < BALANCED_FROM {
         let mut bins = [[(Aabb::EMPTY, 0.0); BINS]; 3];
         for item in items.iter() {
             for (bins, bin) in bins.iter_mut().zip(bin(item)) {
@@ -80,6 +82,8 @@ fn divide(items: &mut [Item], depth: usize) -> usize {
         }
     }
     let Some((axis, cut)) = best.1 else {
+        let axis = centres.size().max_position();
+        items.sort_by(|a, b| a.0.centre()[axis].total_cmp(&b.0.centre()[axis]));
         return items.len() / 2;
     };
     let mut count = 0;
@@ -95,12 +99,17 @@ fn divide(items: &mut [Item], depth: usize) -> usize {
 impl Bvh {
     /// Items are known by their place in this sequence.
     pub fn new(boxes: impl Iterator<Item = Aabb>) -> Self {
+        Self::of(&mut boxes.zip(0..).collect::<Vec<Item>>(), 0)
+    }
+
+    fn of(items: &mut [Item], depth: usize) -> Self {
         let mut tree = Self(Vec::new());
-        tree.add(&mut boxes.zip(0..).collect::<Vec<Item>>(), 0);
+        tree.add(items, depth);
         tree
     }
 
     fn add(&mut self, items: &mut [Item], depth: usize) -> u32 {
+        let is_large = items.len() >= SHARED_JOB;
         let mut runs = vec![(bounds_of(items), items)];
         runs.retain(|run| !run.1.is_empty());
         while runs.len() < 4 {
@@ -113,24 +122,41 @@ impl Bvh {
             let (low, high) = items.split_at_mut(count);
             runs.extend([low, high].map(|run| (bounds_of(run), run)));
         }
-        let corner = |lane: usize, side: usize| {
-            let bounds = runs.get(lane).map_or(Aabb::EMPTY, |run| run.0);
-            [bounds.min, bounds.max][side / 3][side % 3]
-        };
-        let index = self.0.len();
-        self.0.push(Node {
-            bounds: std::array::from_fn(|side| {
-                Vec4::from([0, 1, 2, 3].map(|lane| corner(lane, side)))
-            }),
+        let mut node = Node {
+            bounds: [Vec4::ZERO; 6],
             children: [0; 4],
-        });
+        };
+        for lane in 0..4 {
+            let Aabb { min, max } = runs.get(lane).map_or(Aabb::EMPTY, |run| run.0);
+            for axis in 0..3 {
+                (node.bounds[axis][lane], node.bounds[axis + 3][lane]) = (min[axis], max[axis]);
+            }
+        }
+        let index = self.0.len();
+        self.0.push(node);
+        let mut built = Vec::new();
+        if is_large {
+            built.par_extend(runs.par_iter_mut().map(|run| Self::of(run.1, depth + 1)));
+        }
         for (lane, (_, run)) in runs.into_iter().enumerate() {
-            self.0[index].children[lane] = match run {
-                [(_, item)] => ITEM | *item,
-                _ => self.add(run, depth + 1),
+            self.0[index].children[lane] = match (run, built.get_mut(lane)) {
+                ([(_, item)], _) => ITEM | *item,
+                (_, Some(below)) => self.append(below),
+                (run, None) => self.add(run, depth + 1),
             };
         }
         index as u32
+    }
+
+    /// Moves another tree's nodes here, and returns the link to its root.
+    fn append(&mut self, other: &mut Self) -> u32 {
+        let root = self.0.len() as u32;
+        let links = other.0.iter_mut().flat_map(|node| &mut node.children);
+        links
+            .filter(|link| **link != 0 && **link & ITEM == 0)
+            .for_each(|link| *link += root);
+        self.0.append(&mut other.0);
+        root
     }
 
     /// The sides of a node's children, measured from a point, and those children from far to near,

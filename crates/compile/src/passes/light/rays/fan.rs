@@ -177,3 +177,55 @@ fn load<S: Simd>(simd: S, values: &[f32; 8]) -> f32x8<S> {
 fn dot<S: Simd>(simd: S, vector: Vec3A, [x, y, z]: &Bundle) -> f32x8<S> {
     load(simd, x) * vector.x + load(simd, y) * vector.y + load(simd, z) * vector.z
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{Bvh, End, Fan, Kind, Level, Quad, Vec3A};
+    use crate::passes::light::rays::Density;
+
+    #[test]
+    fn the_narrowest_and_the_widest_instructions_find_the_nearest_hits() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut point = |reach: f32| Vec3A::from([(); 3].map(|()| reach * (random.f32() - 0.5)));
+        let triangle = |_| {
+            let middle = point(1000.0);
+            let [a, b, c] = [(); 3].map(|()| middle + point(200.0));
+            Quad::cut(
+                &[a, b, c],
+                (c - a).cross(b - a).normalize(),
+                0.02,
+                0,
+                Kind::Solid,
+            )
+        };
+        let (quads, boxes): (Vec<Quad>, Vec<_>) = (0..400).flat_map(triangle).unzip();
+        let (tree, mut hits) = (Bvh::new(boxes.into_iter()), 0);
+        for seed in 0..20 {
+            let (origin, (bundles, frame)) = (
+                point(500.0),
+                Density::of(256.0).pattern(point(1.0).normalize(), seed),
+            );
+            let [narrow, wide] = [Level::baseline(), Level::new()].map(|level| {
+                let mut fan = Fan {
+                    level,
+                    ..Fan::default()
+                };
+                fan.cast((&tree, &quads), origin, &frame, bundles, 1e4);
+                let ray = |ray: usize| match fan.ray(ray) {
+                    (way, End::Hit(distance, quad)) => (way, Some((distance.to_bits(), quad))),
+                    (way, _) => (way, None),
+                };
+                (0..256).map(ray).collect::<Vec<_>>()
+            });
+            assert_eq!(narrow, wide);
+            for (way, hit) in wide {
+                let met = quads.iter().enumerate().filter_map(|(index, quad)| {
+                    Some((quad.meets(origin, way, 1e4)?.to_bits(), index))
+                });
+                assert_eq!(hit.map(|hit| hit.1), met.min().map(|hit| hit.1));
+                hits += usize::from(hit.is_some());
+            }
+        }
+        assert!(hits > 1000, "{hits}");
+    }
+}
