@@ -39,7 +39,7 @@ struct GatherQuality {
 impl GatherQuality {
     fn of(quality: LightQuality) -> Self {
         let (rays, grain) = match quality {
-            LightQuality::Fast => ([32.0, 2048.0], 3.0),
+            LightQuality::Fast => ([32.0, 4096.0], 2.3),
             LightQuality::Normal => ([64.0, 4096.0], 2.0),
             LightQuality::Extra => ([256.0, 16384.0], 0.7),
         };
