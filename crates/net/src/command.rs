@@ -33,7 +33,8 @@ pub struct Command {
     levers: [[i8; 3]; 2],
     look: [u16; 2],
     buttons: u8,
-    autopilot: Option<u16>,
+    /// A planet to land on, and a site to dock at.
+    autopilot: [Option<u16>; 2],
     /// The game's own.
     pub bytes: Arc<[u8]>,
 }
@@ -50,7 +51,7 @@ impl Command {
                 .zip(buttons)
                 .map(|(bit, is_down)| u8::from(is_down) << bit)
                 .sum(),
-            autopilot: input.autopilot,
+            autopilot: [input.autopilot, input.dock],
             bytes,
         }
     }
@@ -64,7 +65,7 @@ impl Command {
         input.pitch = to_degrees(self.look[1]).clamp(-89.0, 89.0);
         [input.jump, input.duck, input.activate, input.cruise] =
             [0, 1, 2, 3].map(|bit| self.buttons >> bit & 1 == 1);
-        input.autopilot = self.autopilot;
+        [input.autopilot, input.dock] = self.autopilot;
         input
     }
 
@@ -90,7 +91,9 @@ impl Command {
         out.turn(last.look[1], self.look[1]);
         out.put(self.buttons.into(), 4);
         if out.flag(self.autopilot != last.autopilot) {
-            out.number(self.autopilot.map_or(0, |planet| u64::from(planet) + 1), 0);
+            for goal in self.autopilot {
+                out.number(goal.map_or(0, |index| u64::from(index) + 1), 0);
+            }
         }
         if out.flag(self.bytes != last.bytes) {
             out.blob(&self.bytes);
@@ -110,10 +113,12 @@ impl Command {
         command.look = [from.turn(last.look[0])?, from.turn(last.look[1])?];
         command.buttons = from.take(4)? as u8;
         if from.flag()? {
-            command.autopilot = from
-                .count(0, 1 << 16)?
-                .checked_sub(1)
-                .map(|planet| planet as u16);
+            for goal in &mut command.autopilot {
+                *goal = from
+                    .count(0, 1 << 16)?
+                    .checked_sub(1)
+                    .map(|index| index as u16);
+            }
         }
         if from.flag()? {
             command.bytes = from.blob(MOST_INPUT_BYTES)?.into();

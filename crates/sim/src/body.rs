@@ -1,26 +1,24 @@
 //! Whatever moves.
 
 use crate::check::Check;
+use crate::collider::Collider;
 use crate::craft::Chassis;
 use crate::error::{Item, PlanError};
-use crate::id::BodyId;
-use crate::input::Input;
-use crate::motion::{Frame, Impact, Motion};
+use crate::id::{BodyId, Target};
+use crate::moment::Moment;
+use crate::motion::{Flight, Frame, Motion};
+use crate::physics::{Rigid, Scenery};
 use crate::plan::Design;
 use crate::shape::Prop;
 use crate::surroundings::Surroundings;
-use crate::units::MAP_UNIT;
+use crate::units::WALKER_MASS;
 use crate::universe::Universe;
 use crate::walker::Walker;
-use farlands_goldsrc::player;
-use farlands_space::{OutOfRange, Position};
-use glam::DVec3;
-use rapier3d_f64::prelude::Cuboid;
+use crate::zones::Traveller;
+use farlands_space::Position;
+use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-
-/// Kilograms.
-const WALKER_MASS: f64 = 80.0;
 
 /// The whole state of one body.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,18 +42,6 @@ pub enum Kind {
     Prop(Arc<Prop>),
 }
 
-/// Something that can be touched, or hit by a ray.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Target {
-    /// A body.
-    Body(BodyId),
-    /// The terrain of the planet of this index.
-    Planet(u16),
-    /// The brushes of the site of this index.
-    Site(u16),
-}
-
 /// A body that pressed on something in the last tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -66,7 +52,7 @@ pub struct Contact {
     pub other: Target,
     /// What the position and the normal are measured in.
     pub frame: Frame,
-    /// Where they touched.
+    /// Where they touched: the spot on `other`, as that stands now.
     pub position: Position,
     /// Out of `other`, towards `body`.
     pub normal: DVec3,
@@ -104,48 +90,13 @@ impl Body {
         }
     }
 
-    /// One tick of a walker, a vehicle or a ship, alone: what [`Sim::step`](crate::Sim::step) does to
-    /// it while it meets no other body and sets off no door. A prop or a rider is left as it is.
-    ///
-    /// At the edge of space it stops, with an error.
-    pub fn step(&mut self, input: &Input, around: &Surroundings) -> Result<(), OutOfRange> {
-        if !around.universe().has_frame(self.motion.frame) {
-            return Err(OutOfRange);
-        }
-        self.advance(&input.clamped(), around).map(drop)
-    }
-
-    pub(crate) fn advance(
-        &mut self,
-        input: &Input,
-        around: &Surroundings,
-    ) -> Result<Option<(Impact, Motion)>, OutOfRange> {
-        let motion = &mut self.motion;
-        let stepped = match &mut self.kind {
-            Kind::Walker(walker) if walker.riding.is_none() => walker.step(motion, input, around),
-            Kind::Craft(chassis) if chassis.is_parked(motion, input) => return Ok(None),
-            Kind::Craft(chassis) => chassis.step(motion, input, around),
-            _ => return Ok(None),
-        };
-        let impact = stepped
-            .inspect_err(|_| motion.velocity = DVec3::ZERO)?
-            .map(|impact| (impact, *motion));
-        motion.limit();
-        around.next.settle(motion, false);
-        Ok(impact)
-    }
-
     /// Whether a body from a file or a network is one that could be in a universe.
     pub fn check(&self, universe: &Universe) -> Result<(), PlanError> {
         let check = Check(Item::Whole);
         check.motion(&self.motion, universe)?;
         match &self.kind {
-            Kind::Walker(walker) => check.that(
-                walker.yaw.abs() <= 1e9 && walker.pitch.abs() <= 90.0,
-                "yaw",
-                "is no angle",
-            ),
-            Kind::Craft(chassis) => chassis.check(check),
+            Kind::Walker(walker) => walker.check(check),
+            Kind::Craft(chassis) => chassis.check(check, universe),
             Kind::Prop(prop) => prop.check(check),
         }
     }
@@ -177,35 +128,108 @@ impl Body {
         }
     }
 
-    /// The box of a walker on foot or of a craft.
-    pub(crate) fn cuboid(&self) -> Option<Cuboid> {
-        match &self.kind {
-            Kind::Walker(walker) if walker.riding.is_none() => Some(Cuboid::new(
-                DVec3::splat(player::HALF_WIDTH * MAP_UNIT).with_z(walker.half_height()),
-            )),
-            Kind::Craft(chassis) => Some(Cuboid::new(chassis.craft.half_size)),
-            _ => None,
+    /// The site that is its inside, if it is a ship with one.
+    pub fn cabin(&self) -> Option<u16> {
+        self.chassis()?.craft.cabin
+    }
+
+    /// Whether it is a walker who sits in a craft, and so has no solid of their own.
+    pub(crate) fn is_riding(&self) -> bool {
+        self.walker().is_some_and(|walker| walker.riding.is_some())
+    }
+
+    pub(crate) fn is_prop(&self) -> bool {
+        matches!(self.kind, Kind::Prop(_))
+    }
+
+    /// Takes it into the innermost frame whose zone holds it.
+    pub(crate) fn settle(&mut self, now: &Moment) {
+        let traveller = match &self.kind {
+            Kind::Walker(walker) => Traveller::Walker(walker.hull()),
+            Kind::Craft(_) if self.cabin().is_some() => Traveller::Carrier,
+            Kind::Craft(_) => Traveller::Craft,
+            Kind::Prop(_) => Traveller::Prop,
+        };
+        let frame = self.motion.frame;
+        now.settle(&mut self.motion, traveller);
+        if let (Kind::Walker(walker), false) = (&mut self.kind, frame == self.motion.frame) {
+            walker.support = None;
         }
     }
 
-    /// Gives a walker or a craft momentum and angular momentum, along its frame's axes.
-    pub(crate) fn kick(&mut self, impulse: DVec3, twist: DVec3) {
-        let mass = self.mass();
-        self.motion.velocity += impulse / mass;
-        if let Kind::Craft(chassis) = &self.kind {
-            self.motion.spin += chassis.craft.inverse_inertia(self.motion.rotation) * twist / mass;
+    /// How its solid is turned, in some motion.
+    pub(crate) fn solid_rotation(&self, motion: &Motion) -> DQuat {
+        self.walker()
+            .map_or(motion.rotation, |walker| walker.box_rotation(motion))
+    }
+
+    /// As the solver has it. `motion` is that of its solid, in the anchor's frame.
+    pub(crate) fn rigid<'a>(
+        &self,
+        (id, collider): (BodyId, &'a Collider),
+        motion: &Motion,
+        anchor: Position,
+        around: &'a Surroundings,
+    ) -> Rigid<'a> {
+        let at = DVec3::from(motion.position - anchor) + motion.rotation * collider.centre;
+        let cabin = self.cabin().map(|site| around.site(site));
+        Rigid {
+            collider: Some(collider),
+            scenery: (cabin.filter(|(level, _)| level.is_open))
+                .map(|(level, doors)| (Scenery::Map(level, doors), level.bounds.centre())),
+            mass: self.mass(),
+            is_asleep: false,
+            ..Rigid::point(Target::Body(id), at, motion.rotation, motion.twist())
         }
-        self.motion.limit();
     }
 }
 
 impl Kind {
+    pub(crate) fn collider(&self, universe: &Universe) -> Arc<Collider> {
+        match self {
+            Self::Walker(walker) => Collider::of_walker(walker.is_ducked).clone(),
+            Self::Craft(Chassis { craft, .. }) => {
+                let cabin = craft
+                    .cabin
+                    .and_then(|site| universe.level(Frame::Site(site)));
+                Collider::of_craft(craft, cabin.and_then(|level| level.hull.clone())).into()
+            }
+            Self::Prop(prop) => Collider::of_prop(prop).into(),
+        }
+    }
+
     /// Metres from the ground to its centre when it stands.
     pub(crate) fn height(&self) -> f64 {
         match self {
             Self::Walker(walker) => walker.half_height(),
             Self::Craft(chassis) => chassis.craft.ride_height(),
-            Self::Prop(prop) => -prop.collider().compute_local_aabb().mins.z,
+            Self::Prop(prop) => Collider::of_prop(prop).depth(),
         }
+    }
+}
+
+impl Moment {
+    /// With the inside of each ship among some bodies where that ship is.
+    #[must_use]
+    pub fn carrying<'a>(mut self, bodies: impl IntoIterator<Item = &'a Body>) -> Self {
+        for body in bodies {
+            body.cabin()
+                .inspect(|&cabin| self.carry(cabin, Some(&body.motion)));
+        }
+        self
+    }
+}
+
+impl Surroundings<'_> {
+    /// With the insides of some ships where those are, and flying straight on.
+    #[must_use]
+    pub fn carrying<'b>(mut self, bodies: impl IntoIterator<Item = &'b Body>) -> Self {
+        for (body, cabin) in (bodies.into_iter()).filter_map(|body| Some((body, body.cabin()?))) {
+            let mut flight = Flight::STILL;
+            (flight.drift, flight.end) = (body.motion.twist(), body.motion.twist());
+            self.now.carry(cabin, Some(&body.motion));
+            self.next.carry(cabin, Some(&flight.ending(&body.motion)));
+        }
+        self
     }
 }

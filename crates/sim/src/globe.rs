@@ -15,6 +15,7 @@ pub struct Globe {
     pub source: Source,
     /// Metres from the centre to the sea; 0 without one.
     pub sea: f64,
+    air: Air,
     /// Radians a second.
     pub spin: f64,
     /// How the Coriolis force turns a velocity in half a tick.
@@ -33,7 +34,34 @@ pub struct Globe {
     pub landing: DVec3,
 }
 
+#[derive(Debug)]
+struct Air {
+    /// Kilograms in a cubic metre, at `radius` and below.
+    density: f64,
+    radius: f64,
+    /// Metres in which it thins to 1/e.
+    height: f64,
+}
+
 impl Globe {
+    /// Kilograms in a cubic metre, at some metres from the centre.
+    pub fn air_density(&self, point: DVec3) -> f64 {
+        /// Scale heights; a millionth is left there, and orbits above last.
+        const TOP: f64 = 14.0;
+        let Air {
+            density,
+            radius,
+            height,
+        } = self.air;
+        if density == 0.0 {
+            return 0.0;
+        }
+        match (point.length() - radius).max(0.0) / height {
+            TOP.. => 0.0,
+            heights => density * libm::exp(-heights),
+        }
+    }
+
     pub fn new(planet: &Planet, plan: &Plan, before: &[Globe]) -> Self {
         let (terrain, source) = (
             Terrain::new(planet),
@@ -60,6 +88,11 @@ impl Globe {
             terrain,
             source,
             sea: planet.ocean.map_or(0.0, |height| planet.radius + height),
+            air: Air {
+                density: planet.air_density,
+                radius: planet.radius,
+                height: (planet.air_height).unwrap_or((planet.radius / 50.0).min(8500.0)),
+            },
             spin,
             deflection: about(DVec3::Z, -spin * TICK),
             lean: about(DVec3::X, planet.tilt.to_radians()),

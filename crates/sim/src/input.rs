@@ -11,7 +11,7 @@ pub struct Input {
     pub forward: f32,
     /// −1 to 1: a step, a vehicle's steering or a ship's thrust, to the left.
     pub left: f32,
-    /// −1 to 1: a swimmer's stroke or a ship's thrust, upwards.
+    /// −1 to 1: a swimmer's stroke, or a ship's or a falling walker's thrust, upwards.
     pub up: f32,
     /// Degrees to the left of the way that the walker first faced. It is not a rate, so a lost
     /// input leaves no trace.
@@ -30,6 +30,8 @@ pub struct Input {
     pub cruise: bool,
     /// A ship flies to the planet of this index, and lands.
     pub autopilot: Option<u16>,
+    /// A ship flies to the site of this index, and docks. Both maps need an `info_dock`.
+    pub dock: Option<u16>,
 }
 
 impl Input {

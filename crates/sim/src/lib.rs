@@ -28,22 +28,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod alone;
 mod body;
 mod check;
+mod collider;
 mod craft;
-mod crowd;
 mod entry;
 mod error;
 mod globe;
 mod gravity;
+mod group;
 mod id;
 mod input;
+mod joint;
 mod level;
 mod math;
 mod moment;
 mod motion;
+mod moves;
+mod physics;
 mod plan;
-mod props;
 mod rays;
 mod script;
 mod shape;
@@ -56,14 +60,15 @@ mod universe;
 mod walker;
 mod zones;
 
-pub use body::{Body, Contact, Kind, Target};
+pub use body::{Body, Contact, Kind};
 pub use craft::{Chassis, up_from_contacts};
 pub use error::{Item, PlanError, SimError};
 pub use farlands_space::{Displacement, OutOfRange, Position};
 pub use glam::{DQuat, DVec3};
 pub use gravity::Gravity;
-pub use id::BodyId;
+pub use id::{BodyId, Target};
 pub use input::Input;
+pub use joint::{Joint, JointId, Tie};
 pub use level::Door;
 pub use moment::Moment;
 pub use motion::{Frame, Motion};
@@ -78,4 +83,4 @@ pub use surroundings::Surroundings;
 pub use terrain::{Ground, Patch, PatchId, Terrain};
 pub use units::{MAP_UNIT, TICK};
 pub use universe::Universe;
-pub use walker::{Walker, along_surface};
+pub use walker::{Support, Walker, along_surface};

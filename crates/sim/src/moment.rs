@@ -6,6 +6,7 @@ use crate::motion::{Frame, Motion};
 use crate::plan::{Location, Path, Placement};
 use crate::units::{MAP_UNIT, TICK};
 use crate::universe::Universe;
+use crate::zones::Traveller;
 use farlands_space::{self as space, OutOfRange, Position};
 use glam::{DQuat, DVec3};
 use std::f64::consts::TAU;
@@ -19,15 +20,18 @@ pub(crate) struct Pose {
     pub turning: space::Frame,
 }
 
-/// A universe with its planets where they are at one time.
+/// A universe with its planets and sites where they are at one time.
 #[derive(Clone, Debug)]
 pub struct Moment {
     pub(crate) universe: Universe,
     pub(crate) poses: Vec<Pose>,
+    /// Each site's parent, and its place in that. A cabin has none until its ship is known.
+    links: Vec<Option<(Frame, space::Frame)>>,
 }
 
 impl Universe {
     /// Where its planets are after a number of ticks, which for drawing may have a fraction.
+    /// The insides of ships have no place in it before [`Moment::carrying`].
     pub fn moment(&self, ticks: f64) -> Moment {
         Moment::new(self, if ticks.is_finite() { ticks } else { 0.0 })
     }
@@ -66,10 +70,35 @@ impl Moment {
             turning.spin = (globe.lean * DVec3::Z * globe.spin).into();
             poses.push(Pose { centre, turning });
         }
+        let levels = universe.levels().iter();
         Self {
             universe: universe.clone(),
             poses,
+            links: levels.map(|level| level.course.at(ticks * TICK)).collect(),
         }
+    }
+
+    /// Puts a cabin where its ship is, or nowhere.
+    pub(crate) fn carry(&mut self, cabin: u16, ship: Option<&Motion>) {
+        let carried = |frame: Frame| {
+            self.universe
+                .level(frame)
+                .filter(|level| level.is_carried())
+        };
+        let Some(level) = carried(Frame::Site(cabin)) else {
+            return;
+        };
+        let link = |ship: &Motion| {
+            let arm = ship.rotation * -level.bounds.centre();
+            let mut link = space::Frame::at(ship.position.offset(arm).ok()?);
+            (link.rotation, link.spin) = (ship.rotation.into(), ship.spin.into());
+            link.velocity = ship.twist().at(arm).into();
+            Some((ship.frame, link))
+        };
+        // One cabin in another could close a ring of frames.
+        self.links[usize::from(cabin)] = ship
+            .filter(|ship| carried(ship.frame).is_none())
+            .and_then(link);
     }
 
     /// The universe that it is a moment of.
@@ -78,17 +107,16 @@ impl Moment {
     }
 
     /// A frame's parent, and its place in that.
-    fn link(&self, frame: Frame) -> Option<(Frame, &space::Frame)> {
+    pub(crate) fn link(&self, frame: Frame) -> Option<(Frame, &space::Frame)> {
         let pose = |planet: u16| self.poses.get(usize::from(planet));
         match frame {
             Frame::Space => None,
             Frame::Orbit(planet) => Some((Frame::Space, &pose(planet)?.centre)),
             Frame::Ground(planet) => Some((Frame::Orbit(planet), &pose(planet)?.turning)),
-            Frame::Site(site) => self
-                .universe
-                .levels()
-                .get(usize::from(site))
-                .map(|level| (level.parent, &level.link)),
+            Frame::Site(site) => {
+                let (parent, link) = self.links.get(usize::from(site))?.as_ref()?;
+                Some((*parent, link))
+            }
         }
     }
 
@@ -97,6 +125,23 @@ impl Moment {
             || self
                 .link(inner)
                 .is_some_and(|(parent, _)| self.holds(outer, parent))
+    }
+
+    /// The innermost frame that holds both.
+    pub(crate) fn common_frame(&self, one: Frame, other: Frame) -> Frame {
+        match self.link(one) {
+            _ if self.holds(one, other) => one,
+            Some((parent, _)) => self.common_frame(parent, other),
+            None => Frame::Space,
+        }
+    }
+
+    /// The planet whose turning frame holds a frame.
+    pub(crate) fn ground_of(&self, frame: Frame) -> Option<u16> {
+        match frame {
+            Frame::Ground(planet) => Some(planet),
+            _ => self.ground_of(self.link(frame)?.0),
+        }
     }
 
     /// The same motion as another frame sees it, by way of the nearest frame that holds both. It
@@ -162,6 +207,7 @@ impl Moment {
         let mut orbiting = DVec3::ZERO;
         let (frame, position, axes) = match placement.location {
             Location::Space(position) => (Frame::Space, position, DQuat::IDENTITY),
+            Location::Aboard => return Err(OutOfRange),
             Location::Site { site, point } => {
                 let point = point * MAP_UNIT + DVec3::Z * height;
                 (
@@ -203,7 +249,7 @@ impl Moment {
             spin: axes * placement.spin,
         };
         let mut settled = motion;
-        self.settle(&mut settled, false);
+        self.settle(&mut settled, Traveller::Craft);
         if let (Frame::Ground(planet), false) = (
             settled.frame,
             matches!(placement.location, Location::Surface { .. }),

@@ -1,7 +1,7 @@
 //! Rays through a whole universe.
 
-use crate::body::{Body, Target};
-use crate::id::BodyId;
+use crate::entry::Entry;
+use crate::id::{BodyId, Target};
 use crate::level::{Hull, Solids};
 use crate::math::{Stop, enters_ball, local};
 use crate::motion::{Frame, Motion};
@@ -11,8 +11,8 @@ use crate::units::MAP_UNIT;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::Position;
 use glam::DVec3;
-use rapier3d_f64::parry::query::{self, RayCast};
-use rapier3d_f64::prelude::Pose;
+use parry3d_f64::math::Pose;
+use parry3d_f64::query;
 
 /// Metres; further than any two positions are apart.
 const LONGEST: f64 = 1e29;
@@ -71,7 +71,9 @@ impl Surroundings<'_> {
     /// The part of a move that meets no terrain and no brush, as for a camera on a boom.
     pub fn open_part(&self, frame: Frame, origin: Position, way: DVec3) -> f64 {
         let is_askable = self.universe().has_frame(frame) && way.length() < LONGEST;
-        let stop = is_askable.then(|| self.cast(frame, origin, way)).flatten();
+        let stop = is_askable
+            .then(|| self.cast(frame, origin, way, None))
+            .flatten();
         stop.map_or(1.0, |(stop, _)| stop.fraction)
     }
 
@@ -81,6 +83,7 @@ impl Surroundings<'_> {
         frame: Frame,
         origin: Position,
         way: DVec3,
+        ignored: Option<u16>,
     ) -> Option<(Stop, Target)> {
         let (universe, mut best) = (self.universe(), None);
         let seen = |other: Frame| {
@@ -104,7 +107,7 @@ impl Surroundings<'_> {
                 );
             }
         }
-        for site in 0..universe.levels().len() as u16 {
+        for site in (0..universe.levels().len() as u16).filter(|&site| Some(site) != ignored) {
             let (level, doors) = self.site(site);
             let is_met = frame == Frame::Site(site) || (level.is_open && !is_sealed_in);
             let Some((from, axes)) = seen(Frame::Site(site)).filter(|_| is_met) else {
@@ -135,45 +138,33 @@ impl Surroundings<'_> {
 }
 
 impl Sim {
-    /// The first body, terrain or brush on a ray. Water stops none.
+    /// The first body, terrain or brush on a ray. Water stops none. A ship's map counts as the ship,
+    /// unless the ray is told in that map's frame.
     pub fn cast(&self, ray: &Ray) -> Option<Hit> {
         let range = Some(ray.range)
             .filter(|&range| range > 0.0 && self.universe().has_frame(ray.frame))?
             .min(LONGEST);
         let (around, direction) = (self.surroundings(), ray.direction.try_normalize()?);
-        let mut best = around.cast(ray.frame, ray.origin, direction * range);
-        let mut try_body = |id: BodyId, body: &Body, shape: &dyn RayCast, radius: f64| {
-            let motion = around
-                .now
-                .convert(&body.motion, ray.frame)
-                .ok()
-                .filter(|_| ray.ignored != Some(id))?;
-            let from = DVec3::from(ray.origin - motion.position);
-            let skipped = enters_ball(from, direction * range, radius)? * range;
-            let near = query::Ray::new(from + direction * skipped, direction);
-            let hit = shape.cast_ray_and_get_normal(
-                &Pose::from_parts(DVec3::ZERO, motion.rotation),
-                &near,
-                range - skipped,
-                true,
-            )?;
-            nearer(
-                &mut best,
-                Stop {
-                    fraction: (skipped + hit.time_of_impact) / range,
-                    normal: hit.normal,
-                },
-                Target::Body(id),
-            );
-            Some(())
-        };
-        for entry in &self.state.movers {
-            entry.body.cuboid().and_then(|cuboid| {
-                try_body(entry.id, &entry.body, &cuboid, cuboid.half_extents.length())
-            });
-        }
-        for (member, shape) in self.state.props.shapes() {
-            try_body(member.entry.id, &member.entry.body, shape, member.radius);
+        let cabin = ray.ignored.and_then(|id| self.body(id)?.cabin());
+        let mut best = around.cast(ray.frame, ray.origin, direction * range, cabin);
+        for entry in self
+            .state
+            .entries
+            .iter()
+            .filter(|entry| ray.ignored != Some(entry.id))
+        {
+            match entry
+                .body
+                .cabin()
+                .map(|site| (site, around.site(site).0.is_open))
+            {
+                Some((site, _)) if ray.frame == Frame::Site(site) => {}
+                Some((site, true)) => (best.iter_mut())
+                    .filter(|(_, target)| *target == Target::Site(site))
+                    .for_each(|(_, target)| *target = Target::Body(entry.id)),
+                _ => (self.cast_at(entry, ray, direction * range).into_iter())
+                    .for_each(|stop| nearer(&mut best, stop, Target::Body(entry.id))),
+            }
         }
         let (Stop { fraction, normal }, target) = best?;
         let distance = fraction * range;
@@ -182,6 +173,29 @@ impl Sim {
             distance,
             position: ray.origin.offset(direction * distance).ok()?,
             normal,
+        })
+    }
+
+    fn cast_at(&self, entry: &Entry, ray: &Ray, way: DVec3) -> Option<Stop> {
+        let (mut motion, collider) = (entry.body.motion, entry.collider());
+        motion.rotation = entry.body.solid_rotation(&motion);
+        let motion = self
+            .now()
+            .convert(&motion, ray.frame)
+            .ok()
+            .filter(|_| !entry.body.is_riding())?;
+        let from = DVec3::from(ray.origin - motion.position) - motion.rotation * collider.centre;
+        let (direction, range) = way.normalize_and_length();
+        let skipped = enters_ball(from, way, collider.radius)? * range;
+        let near = query::Ray::new(from + direction * skipped, direction);
+        let hits = collider.parts.iter().filter_map(|part| {
+            let pose = Pose::from_rotation(motion.rotation) * part.pose;
+            (part.shape).cast_ray_and_get_normal(&pose, &near, range - skipped, true)
+        });
+        let hit = hits.min_by(|a, b| a.time_of_impact.total_cmp(&b.time_of_impact))?;
+        Some(Stop {
+            fraction: (skipped + hit.time_of_impact) / range,
+            normal: hit.normal,
         })
     }
 }

@@ -60,7 +60,12 @@ impl Script {
     /// Sets the inputs for the coming step.
     pub fn direct(&self, sim: &mut Sim) {
         let tick = sim.tick();
-        for entry in &mut sim.state.movers {
+        for entry in sim
+            .state
+            .entries
+            .iter_mut()
+            .filter(|entry| !entry.body.is_prop())
+        {
             entry.input = self
                 .input(&entry.name, tick)
                 .map_or(entry.input, Input::clamped);

@@ -3,7 +3,8 @@
 use crate::check::Check;
 use crate::error::PlanError;
 use glam::{DQuat, DVec3};
-use rapier3d_f64::prelude::{Pose, SharedShape};
+use parry3d_f64::math::Pose;
+use parry3d_f64::shape::{SharedShape, TypedShape};
 use serde::{Deserialize, Serialize};
 
 /// Metres.
@@ -131,24 +132,10 @@ impl Prop {
         }
         Ok(())
     }
-
-    pub(crate) fn collider(&self) -> SharedShape {
-        match &self.parts[..] {
-            [only] if only.offset == DVec3::ZERO && only.pose().rotation == DQuat::IDENTITY => {
-                only.solid()
-            }
-            parts => SharedShape::compound(
-                parts
-                    .iter()
-                    .map(|part| (part.pose(), part.solid()))
-                    .collect(),
-            ),
-        }
-    }
 }
 
 /// Whether the points reach a millimetre out of every plane.
-fn has_volume(points: &[DVec3]) -> bool {
+pub(crate) fn has_volume(points: &[DVec3]) -> bool {
     let mut left: Vec<DVec3> = points.iter().map(|&point| point - points[0]).collect();
     (0..3).all(|_| {
         let longest = left
@@ -165,7 +152,6 @@ fn has_volume(points: &[DVec3]) -> bool {
 impl Part {
     /// Metres from the body's centre, anticlockwise from outside.
     pub fn triangles(&self) -> Vec<[DVec3; 3]> {
-        use rapier3d_f64::prelude::TypedShape;
         const ROUND: u32 = 24;
         let (corners, triangles) = match self.solid().as_typed_shape() {
             TypedShape::Ball(ball) => ball.to_trimesh(ROUND, ROUND / 2),
@@ -182,8 +168,8 @@ impl Part {
             .collect()
     }
 
-    fn pose(&self) -> Pose {
-        // rapier's cylinder lies along Y.
+    pub(crate) fn pose(&self) -> Pose {
+        // parry's cylinder lies along Y.
         const Y_TO_Z: DQuat = DQuat::from_xyzw(0.5, 0.5, 0.5, 0.5);
         let is_cylinder = matches!(self.shape, Shape::Cylinder { .. });
         Pose::from_parts(
@@ -196,7 +182,7 @@ impl Part {
         )
     }
 
-    fn solid(&self) -> SharedShape {
+    pub(crate) fn solid(&self) -> SharedShape {
         match self.shape {
             Shape::Ball(radius) => SharedShape::ball(radius),
             Shape::Box(half) => SharedShape::cuboid(half.x, half.y, half.z),

@@ -4,13 +4,13 @@ use crate::globe::Globe;
 use crate::level::{Door, Hull, Level, Solids};
 use crate::math::{Stop, local};
 use crate::moment::Moment;
-use crate::motion::{Frame, Motion};
+use crate::motion::{Flight, Frame, Motion, Twist};
 use crate::terrain::Terrain;
 use crate::units::{MAP_UNIT, TICK};
 use crate::universe::Universe;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::OutOfRange;
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 
 /// A universe during one tick, with its doors. With this, [`Body::step`](crate::Body::step) replays
 /// one body alone.
@@ -87,10 +87,15 @@ impl<'a> Surroundings<'a> {
         }
     }
 
-    /// This tick's move, cut short where it would pass into a planet's or a site's zone.
+    /// The part of a tick at some velocity that stays short of a planet that it would leap into.
+    pub(crate) fn clear_part(&self, motion: &Motion, velocity: DVec3) -> f64 {
+        self.now
+            .clear_part(motion.frame, motion.position, velocity * TICK)
+    }
+
+    /// This tick's move, so cut.
     pub(crate) fn way(&self, motion: &Motion) -> DVec3 {
-        let way = motion.velocity * TICK;
-        way * self.now.clear_part(motion.frame, motion.position, way)
+        motion.velocity * TICK * self.clear_part(motion, motion.velocity)
     }
 
     /// A tick of flight with nothing to hit.
@@ -99,6 +104,71 @@ impl<'a> Surroundings<'a> {
         motion.position = motion.position.offset(self.way(motion))?;
         self.last_kick(motion);
         Ok(())
+    }
+
+    /// A tick of free fall.
+    pub(crate) fn fall(&self, motion: &Motion) -> Flight {
+        if let Some(mut flight) = self.undamped_fall(motion) {
+            flight.accelerate(Twist::along(
+                self.now.gravity(motion.frame, motion.position),
+            ));
+            return flight;
+        }
+        let mut own = *motion;
+        self.first_kick(&mut own);
+        let drift = own.twist();
+        own.position = own.position.offset(self.way(&own)).unwrap_or(own.position);
+        self.last_kick(&mut own);
+        Flight {
+            drift,
+            end: own.twist(),
+        }
+    }
+
+    /// In a site without dampers, a fall outside as the site sees it. That has every apparent force
+    /// in it, whatever the site does.
+    pub(crate) fn undamped_fall(&self, motion: &Motion) -> Option<Flight> {
+        self.universe()
+            .level(motion.frame)
+            .filter(|level| level.is_undamped)?;
+        let outside = self
+            .now
+            .convert(motion, self.now.link(motion.frame)?.0)
+            .ok()?;
+        let end = self
+            .next
+            .convert(&self.fall(&outside).ending(&outside), motion.frame)
+            .ok()?;
+        Some(Flight {
+            drift: Twist {
+                linear: DVec3::from(end.position - motion.position) / TICK,
+                angular: (motion.spin + end.spin) / 2.0,
+            },
+            end: end.twist(),
+        })
+    }
+
+    /// The acceleration that a planet's air gives a box of some half size, through a tick.
+    pub(crate) fn drag(&self, motion: &Motion, half: DVec3, mass: f64) -> DVec3 {
+        /// The drag coefficient, on the mean area of the box's shadow.
+        const BLUNTNESS: f64 = 0.5;
+        let density = self
+            .globe(motion.frame)
+            .map_or(0.0, |globe| globe.air_density(local(motion.position)));
+        if density == 0.0 {
+            return DVec3::ZERO;
+        }
+        let area = 2.0 * half.dot(half.yzx());
+        let rate = BLUNTNESS * density * area * motion.velocity.length() / (2.0 * mass);
+        // The exact slowing over the tick, which no speed can overshoot.
+        motion.velocity * (-rate / (1.0 + rate * TICK))
+    }
+
+    /// A tick of a box's fall through the air.
+    pub(crate) fn flight(&self, motion: &Motion, half: DVec3, mass: f64) -> Flight {
+        let mut flight = self.fall(motion);
+        flight.accelerate(Twist::along(self.drag(motion, half, mass)));
+        flight
     }
 }
 
@@ -116,13 +186,9 @@ impl Footing<'_> {
         match self {
             Self::Void => None,
             Self::Terrain(terrain, _) => terrain.cast(from, way),
-            Self::Site(solids) => {
-                let sweep = solids.sweep(from / MAP_UNIT, (from + way) / MAP_UNIT, hull);
-                (sweep.fraction < 1.0 && !sweep.starts_solid).then_some(Stop {
-                    fraction: sweep.fraction,
-                    normal: sweep.normal,
-                })
-            }
+            Self::Site(solids) => solids
+                .sweep(from / MAP_UNIT, (from + way) / MAP_UNIT, hull)
+                .stop(),
         }
     }
 
@@ -134,39 +200,6 @@ impl Footing<'_> {
                 local(motion.position).length() < terrain.top().max(*sea) + radius
             }
             Self::Site(_) => true,
-        }
-    }
-
-    /// Where a body's centre is stopped on its way, and a move from there that leaves it in the open.
-    pub fn stop_of(&self, motion: &Motion, way: DVec3, hull: Hull) -> Option<(Stop, DVec3)> {
-        /// Metres.
-        const CLEAR: f64 = 0.05;
-        match self {
-            Self::Void => None,
-            Self::Terrain(terrain, _) => {
-                let from = local(motion.position);
-                let stop = terrain.cast(from, way)?;
-                let end = from + way * stop.fraction;
-                Some((
-                    stop,
-                    end.normalize_or(DVec3::Z) * (terrain.ground(end).radius + CLEAR) - end,
-                ))
-            }
-            Self::Site(solids) => {
-                let from = local(motion.position) / MAP_UNIT;
-                match solids.room_near(from, hull, 64.0) {
-                    Some(room) if room == from => self
-                        .cast(from * MAP_UNIT, way, hull)
-                        .map(|stop| (stop, DVec3::ZERO)),
-                    room => Some((
-                        Stop {
-                            fraction: 0.0,
-                            normal: DVec3::Z,
-                        },
-                        (room.unwrap_or(from) - from) * MAP_UNIT,
-                    )),
-                }
-            }
         }
     }
 

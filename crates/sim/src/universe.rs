@@ -5,7 +5,7 @@ use crate::error::{Item, PlanError};
 use crate::globe::Globe;
 use crate::level::{Door, Level};
 use crate::motion::{Frame, Motion, TOP_SPEED, TOP_SPIN};
-use crate::plan::{Path, Placement, Plan};
+use crate::plan::{Location, Path, Placement, Plan};
 use crate::terrain::Terrain;
 use farlands_space::{OutOfRange, Position};
 use glam::{DQuat, DVec3};
@@ -46,11 +46,10 @@ impl Universe {
         for (index, site) in plan.sites.iter().enumerate() {
             let check = Check(Item::Site(index));
             let level = Level::new(site, plan.gravity, &mut globes, check)?;
-            has_room(
-                level.link.origin,
-                level.zone.min.length() + level.zone.max.length(),
-            )
-            .map_err(|_| check.fault("position", AT_THE_EDGE))?;
+            if let Location::Space(position) = site.location {
+                has_room(position, level.zone.min.length() + level.zone.max.length())
+                    .map_err(|_| check.fault("position", AT_THE_EDGE))?;
+            }
             levels.push(level);
         }
         for (globe, planet) in globes.iter_mut().zip(&plan.planets) {
@@ -98,6 +97,12 @@ impl Universe {
         })
     }
 
+    /// The sites that a ship can dock at: those with an `info_dock` that are no ship's inside.
+    pub fn docks(&self) -> impl Iterator<Item = u16> {
+        let sites = (0..).zip(&self.0.levels);
+        sites.filter_map(|(site, level)| level.berth().map(|_| site))
+    }
+
     /// Whether a frame's planet or site is one of this universe's.
     pub fn has_frame(&self, frame: Frame) -> bool {
         match frame {
@@ -126,16 +131,11 @@ impl Universe {
         }
     }
 
-    /// Props on a planet keep to its frame, so that no border runs through a pile of them.
-    pub(crate) fn frame_for_props(&self, frame: Frame) -> Frame {
-        let Frame::Site(site) = frame else {
-            return frame;
-        };
-        let level = &self.0.levels[usize::from(site)];
-        if level.is_open && level.parent != Frame::Space {
-            level.parent
-        } else {
-            frame
+    /// The site that a frame is.
+    pub(crate) fn level(&self, frame: Frame) -> Option<&Level> {
+        match frame {
+            Frame::Site(site) => self.0.levels.get(usize::from(site)),
+            _ => None,
         }
     }
 

@@ -20,7 +20,8 @@ Ctrl or C      duck, sink
 E              use; get in or out
 Shift          ship: cruise drive
 Q Z            ship: roll
-P              ship: autopilot, next planet
+X              ship: hover or coast
+P              ship: autopilot, next goal
 F              fly; wheel or - = for speed
 1 2 3          show that clip hull
 Esc            free the mouse; again: quit
@@ -40,8 +41,10 @@ pub enum Command {
     Speed(i32),
     /// Show or hide hull 1, 2 or 3.
     Hull(usize),
-    /// Choose the next planet for the autopilot.
+    /// Choose the next dock or planet for the autopilot.
     Autopilot,
+    /// Make a ship hover, or let it coast.
+    Hover,
 }
 
 /// What the player has done since the last frame.
@@ -77,6 +80,7 @@ impl Keys {
                 KeyCode::KeyH | KeyCode::F1 => Some(Command::Help),
                 KeyCode::KeyF => Some(Command::Fly),
                 KeyCode::KeyP => Some(Command::Autopilot),
+                KeyCode::KeyX => Some(Command::Hover),
                 KeyCode::Minus => Some(Command::Speed(-1)),
                 KeyCode::Equal => Some(Command::Speed(1)),
                 KeyCode::Digit1 => Some(Command::Hull(1)),

@@ -1,8 +1,10 @@
 //! The tables of a universe file.
 
 use super::table::{Parsed, Table};
+use farlands_goldsrc::bsp::Bsp;
 use farlands_sim::{
-    Craft, Cue, Design, Gravity, Input, Location, Orbit, Path, Placement, Planet, Prop, Shape, TICK,
+    BodyId, Craft, Cue, DVec3, Design, Gravity, Input, Joint, Location, Orbit, Path, Placement,
+    Planet, Prop, Shape, Sim, Site, TICK, Target, Tie,
 };
 
 const VERSION: u64 = 1;
@@ -75,6 +77,8 @@ pub fn planet(table: &Table, name: &str, gravity: Gravity, names: &Names) -> Par
     table.set("relief", &mut planet.relief)?;
     planet.seed = table.count("seed")?.unwrap_or(0);
     (planet.feature_size, planet.ocean) = (table.number("feature_size")?, table.number("ocean")?);
+    table.set("air_density", &mut planet.air_density)?;
+    planet.air_height = table.number("air_height")?;
     planet.landing = table.numbers("landing")?.unwrap_or_default();
     let look = &mut planet.look;
     for (key, colour) in [
@@ -109,6 +113,80 @@ pub fn location(table: &Table, names: &Names) -> Parsed<Location> {
     }
 }
 
+/// A site, or a ship's inside, as yet without its map.
+pub fn site(table: &Table, name: &str, names: &Names) -> Parsed<Site> {
+    let mut site = Site::new(name, Bsp::default(), Location::Aboard);
+    if table.kind == "site" {
+        let placement = placement(table, names)?;
+        (site.location, site.heading) = (placement.location, placement.heading);
+        (site.velocity, site.spin) = (placement.velocity, placement.spin);
+        (site.is_in_orbit, site.ground) = (placement.is_in_orbit, table.number("ground")?);
+    }
+    site.deck_gravity = table.number("deck_gravity")?;
+    site.has_dampers = !table.has("dampers") || table.switch("dampers")?;
+    Ok(site)
+}
+
+/// `bodies` are all the bodies' names, by id.
+pub fn joint(table: &Table, sim: &Sim, bodies: &[&str]) -> Parsed<Joint> {
+    let plan = sim.universe().plan();
+    let body = |key: &'static str| {
+        Ok(table
+            .one_of(key, "body", bodies)?
+            .map(|id| BodyId(id as u64)))
+    };
+    let planets: Vec<&str> = plan.planets.iter().map(|own| &*own.name).collect();
+    let sites: Vec<&str> = plan.sites.iter().map(|own| &*own.name).collect();
+    let (own, planet, site) = (
+        table.needs("body", body("body")?)?,
+        table.one_of("planet", "planet", &planets)?,
+        table.one_of("site", "site", &sites)?,
+    );
+    let other = match (body("to")?, planet, site) {
+        (Some(other), None, None) => Target::Body(other),
+        (None, Some(planet), None) => Target::Planet(planet as u16),
+        (None, None, Some(site)) => Target::Site(site as u16),
+        _ => {
+            return Err(table.fault(
+                "",
+                "this joint needs one other end: `to` a body, a `planet` or a `site`",
+            ));
+        }
+    };
+    let kind = table.one_of("kind", "kind of joint", &["fixed", "hinge", "rope"])?;
+    let at = table.vector("at")?.unwrap_or_default();
+    let held = |at: DVec3| {
+        sim.joint_at(own, other, Tie::Fixed, at)
+            .map_err(|error| table.fault("", error))
+    };
+    let mut joint = held(at)?;
+    match kind {
+        Some(1) => {
+            let axis = table.needs("axis", table.vector("axis")?)?.try_normalize();
+            let axis = axis.ok_or_else(|| {
+                table.fault(
+                    "axis",
+                    "`axis` has no direction; give one such as [0, 0, 1]",
+                )
+            })?;
+            joint.tie = Tie::Hinge { axis };
+        }
+        Some(2) => {
+            let near = joint.anchors[1];
+            joint.anchors[1] = match other {
+                Target::Body(_) => table.vector("to_at")?.unwrap_or_default(),
+                _ => held(table.needs("to_at", table.vector("to_at")?)?)?.anchors[1],
+            };
+            let length = table
+                .number("length")?
+                .unwrap_or(near.distance(joint.anchors[1]));
+            joint.tie = Tie::Rope { length };
+        }
+        _ => {}
+    }
+    Ok(joint)
+}
+
 pub fn placement(table: &Table, names: &Names) -> Parsed<Placement> {
     let mut placement = Placement::from(location(table, names)?);
     table.set("heading", &mut placement.heading)?;
@@ -118,13 +196,25 @@ pub fn placement(table: &Table, names: &Names) -> Parsed<Placement> {
     Ok(placement)
 }
 
-pub fn design(table: &Table) -> Parsed<Design> {
+/// `cabin` is the site that a ship's `map` has become.
+pub fn design(table: &Table, cabin: Option<u16>) -> Parsed<Design> {
     let mut craft = match table.kind {
         "vehicle" => Craft::rover(),
         "ship" => Craft::ship(),
         "prop" => return prop(table).map(Design::Prop),
         _ => return Ok(Design::Walker),
     };
+    for (key, source) in [
+        ("size", "its brushes"),
+        ("seats", "its `info_seat` entities"),
+    ] {
+        if cabin.is_some() && table.has(key) {
+            return Err(table.fault(
+                key,
+                format!("a ship with a `map` takes `{key}` from {source}; remove it"),
+            ));
+        }
+    }
     craft.half_size = table
         .vector("size")?
         .map_or(craft.half_size, |size| size / 2.0);
@@ -132,6 +222,11 @@ pub fn design(table: &Table) -> Parsed<Design> {
     table.set("mass", &mut craft.mass)?;
     table.set("acceleration", &mut craft.acceleration)?;
     table.set("top_speed", &mut craft.top_speed)?;
+    if let Some(seats) = table.count("seats")? {
+        let problem = |_| table.fault("seats", "`seats` must be from 0 to 255");
+        craft.seats = seats.try_into().map_err(problem)?;
+    }
+    craft.cabin = cabin;
     Ok(Design::Craft(craft))
 }
 
@@ -180,7 +275,7 @@ fn prop(table: &Table) -> Parsed<Prop> {
 }
 
 /// `bodies` are the names of the walkers, vehicles and ships, sorted.
-pub fn cue(table: &Table, planets: &[&str], bodies: &[&str]) -> Parsed<Cue> {
+pub fn cue(table: &Table, planets: &[&str], docks: &[(u16, &str)], bodies: &[&str]) -> Parsed<Cue> {
     let body = match bodies.binary_search(&table.text("body")?.unwrap_or("player")) {
         Ok(index) => index,
         Err(_) => table.needs(
@@ -216,6 +311,9 @@ pub fn cue(table: &Table, planets: &[&str], bodies: &[&str]) -> Parsed<Cue> {
     input.autopilot = table
         .one_of("autopilot", "planet", planets)?
         .map(|planet| planet as u16);
+    let names: Vec<&str> = docks.iter().map(|dock| dock.1).collect();
+    input.dock =
+        (table.one_of("dock", "site with an `info_dock`", &names)?).map(|index| docks[index].0);
     let mut cue = Cue::new(bodies[body], tick, input);
     cue.yaw_rate = within("yaw_rate", -1e4, 1e4)?;
     Ok(cue)

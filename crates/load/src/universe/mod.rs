@@ -7,7 +7,6 @@ use crate::error::{Cause, LoadError};
 use crate::file;
 use crate::folders::Folders;
 use crate::world::{Builder, World};
-use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::printable;
 use farlands_sim::{Item, Kind, NewBody, Plan, Script, Sim, SimError, Site};
 use items::Names;
@@ -48,6 +47,7 @@ struct Tables<'a> {
     sites: Vec<Table<'a>>,
     spawns: Vec<Table<'a>>,
     bodies: Vec<Table<'a>>,
+    joints: Vec<Table<'a>>,
     inputs: Vec<Table<'a>>,
 }
 
@@ -73,18 +73,37 @@ impl<'a> Tables<'a> {
             bodies.extend(root.tables(kind)?);
         }
         bodies.sort_by_key(|table| table.start);
+        if let Some(extra) = bodies
+            .iter()
+            .filter(|table| has_cabin(table))
+            .nth(MOST_NAMED - sites.len())
+        {
+            return Err(extra.fault(
+                "map",
+                format!("there are over {MOST_NAMED} sites and ships with a map; use fewer"),
+            ));
+        }
         Ok(Self {
             planets,
             sites,
             spawns,
             bodies,
+            joints: root.tables("joint")?,
             inputs: root.tables("input")?,
             root,
         })
     }
 
+    /// The tables that become sites: those, and then the ships with a map.
+    fn mapped(&self) -> impl Iterator<Item = &Table<'a>> {
+        self.sites
+            .iter()
+            .chain(self.bodies.iter().filter(|table| has_cabin(table)))
+    }
+
     fn plan(&self, folder: &Path) -> Parsed<(Plan, Vec<Stub>)> {
         let (mut plan, mut names, mut stubs) = (Plan::default(), Names::default(), Vec::new());
+        plan.walkers_pass = self.root.switch("walkers_pass")?;
         plan.gravity = self.root.read(items::gravity)?;
         for table in &self.planets {
             let name = name(table, |name| !names.planets.contains(&name))?.unwrap_or("planet");
@@ -93,41 +112,43 @@ impl<'a> Tables<'a> {
             names.planets.push(name);
         }
         let mut folders = Folders::default();
-        for table in &self.sites {
-            let name = name(table, |name| !names.sites.contains(&name))?.unwrap_or("site");
-            stubs.push(table.read(|table| {
-                let map = table.needs("map", table.text("map")?)?.replace('\\', "/");
-                let path = Some(PathBuf::from(&map))
-                    .filter(|path| path.has_root() && path.is_file())
-                    .or_else(|| folders.follow(folder, &map));
-                let path = path.ok_or_else(|| {
-                    table.fault(
-                        "map",
-                        format!(
-                            "there is no file `{}`; give its path from this file's folder",
-                            printable(map.as_bytes())
-                        ),
-                    )
-                })?;
-                let mut site = Site::new(name, Bsp::default(), items::location(table, &names)?);
-                table.set("heading", &mut site.heading)?;
-                site.ground = table.number("ground")?;
-                Ok((site, path))
-            })?);
+        for table in self.mapped() {
+            let name = name(table, |name| !names.sites.contains(&name))?.unwrap_or(table.kind);
+            let map = table.needs("map", table.text("map")?)?.replace('\\', "/");
+            let path = Some(PathBuf::from(&map))
+                .filter(|path| path.has_root() && path.is_file())
+                .or_else(|| folders.follow(folder, &map));
+            let path = path.ok_or_else(|| {
+                let map = printable(map.as_bytes());
+                table.fault(
+                    "map",
+                    format!("there is no file `{map}`; give its path from this file's folder"),
+                )
+            })?;
+            // A ship's other keys are read with the bodies.
+            let site = |table: &Table| items::site(table, name, &names);
+            stubs.push((
+                if table.kind == "site" {
+                    table.read(site)?
+                } else {
+                    site(table)?
+                },
+                path,
+            ));
             names.sites.push(name);
         }
         for table in &self.spawns {
             plan.spawns
                 .push(table.read(|table| items::placement(table, &names))?);
         }
-        let mut taken = BTreeSet::new();
+        let (mut taken, mut cabins) = (BTreeSet::new(), self.sites.len() as u16..);
         for (number, table) in (1..).zip(&self.bodies) {
             let name = name(table, |name| taken.insert(name))?
                 .map_or_else(|| format!("{} {number}", table.kind), String::from);
             plan.bodies.push(table.read(|table| {
                 Ok(NewBody::new(
                     name,
-                    items::design(table)?,
+                    items::design(table, has_cabin(table).then(|| cabins.next()).flatten())?,
                     items::placement(table, &names)?,
                 ))
             })?);
@@ -141,13 +162,31 @@ impl<'a> Tables<'a> {
         };
         let table = match error.item {
             Item::Planet(index) => self.planets.get(index),
-            Item::Site(index) => self.sites.get(index),
+            Item::Site(index) => self.mapped().nth(index),
             Item::Spawn(index) => self.spawns.get(index),
             Item::Body(index) => self.bodies.get(index),
             _ => None,
         };
         table.unwrap_or(&self.root).fault(error.field, error)
     }
+}
+
+fn has_cabin(table: &Table) -> bool {
+    table.kind == "ship" && table.has("map")
+}
+
+fn join(joints: &[Table], sim: &mut Sim) -> Parsed<()> {
+    let names: Vec<&str> = sim.bodies().map(|(_, name, _)| name).collect();
+    let read = joints
+        .iter()
+        .map(|table| table.read(|table| items::joint(table, sim, &names)));
+    for (table, joint) in joints.iter().zip(read.collect::<Parsed<Vec<_>>>()?) {
+        sim.join(joint).map_err(|error| match error {
+            SimError::Plan(error) => table.fault(error.field, error),
+            error => table.fault("", error),
+        })?;
+    }
+    Ok(())
 }
 
 fn name<'a>(table: &Table<'a>, is_new: impl FnOnce(&'a str) -> bool) -> Parsed<Option<&'a str>> {
@@ -178,9 +217,13 @@ fn script(inputs: &[Table], sim: &Sim) -> Parsed<Script> {
     bodies.extend((!sim.universe().spawns().is_empty()).then_some("player"));
     bodies.sort_unstable();
     bodies.dedup();
+    let sites = &sim.universe().plan().sites;
+    let docks: Vec<(u16, &str)> = (sim.universe().docks())
+        .map(|site| (site, &*sites[usize::from(site)].name))
+        .collect();
     let cues = inputs
         .iter()
-        .map(|table| table.read(|table| items::cue(table, &planets, &bodies)));
+        .map(|table| table.read(|table| items::cue(table, &planets, &docks, &bodies)));
     Ok(Script::new(cues.collect::<Parsed<_>>()?))
 }
 
@@ -202,6 +245,7 @@ pub(crate) fn load(path: &Path, mut builder: Builder) -> Result<World, LoadError
     let mut world = builder
         .finish(plan)
         .map_err(|fault| error(tables.fault(fault)))?;
+    join(&tables.joints, &mut world.sim).map_err(error)?;
     world.script = script(&tables.inputs, &world.sim).map_err(error)?;
     Ok(world)
 }

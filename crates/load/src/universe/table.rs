@@ -90,6 +90,10 @@ impl<'a> Table<'a> {
         value.ok_or_else(|| self.fault(key, format!("this {} has no `{key}`; add one", self.kind)))
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.find(key).is_some()
+    }
+
     pub fn has_text(&self, key: &str) -> bool {
         self.find(key).is_some_and(|value| value.get_ref().is_str())
     }

@@ -25,7 +25,7 @@ impl Extend<u8> for Fnv {
 pub struct Own {
     /// The walker.
     pub walker: (BodyId, Body),
-    /// The vehicle or ship that takes their input.
+    /// The vehicle or ship that they sit in.
     pub craft: Option<(BodyId, Body)>,
 }
 
@@ -54,7 +54,10 @@ impl Own {
             _ = body.step(input, around);
             return;
         };
-        _ = craft.step(input, around);
+        let drives = craft
+            .chassis()
+            .is_some_and(|own| own.driver == Some(self.walker.0));
+        _ = craft.step(&if drives { *input } else { Input::default() }, around);
         body.motion = craft.motion;
         if let Kind::Walker(walker) = &mut body.kind {
             (walker.yaw, walker.pitch) = (input.yaw, input.pitch.clamp(-89.0, 89.0));

@@ -19,6 +19,8 @@ const ARRIVED: f64 = 8.0;
 /// Along the axes of the ship's frame.
 pub struct Course {
     pub velocity: DVec3,
+    /// Of its goal, which it must match to stay with that.
+    pub acceleration: DVec3,
     pub spin: DVec3,
 }
 
@@ -26,9 +28,9 @@ pub struct Course {
 pub struct Nearest {
     planet: u16,
     /// Metres over its ground or sea.
-    height: f64,
+    pub height: f64,
     /// Metres from its centre, along the axes of the ship's frame.
-    away: DVec3,
+    pub away: DVec3,
 }
 
 /// The ship in a planet's turning frame.
@@ -123,6 +125,7 @@ pub fn course(chassis: &Chassis, motion: &Motion, planet: u16, now: &Moment) -> 
     let steering = swing(nose, heading, back) * ramp(4.0, 20.0, nearest.height);
     Some(Course {
         velocity: direction * speed,
+        acceleration: DVec3::ZERO,
         spin: steering + swing(back, up, nose) * (3.0 * (1.0 - aloft)),
     })
 }

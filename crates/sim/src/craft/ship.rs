@@ -2,11 +2,11 @@
 
 use super::Chassis;
 use super::autopilot::{self, Nearest};
+use super::dock::{self, Mooring};
 use crate::input::Input;
 use crate::math::swing;
-use crate::motion::Motion;
+use crate::motion::{Motion, Twist};
 use crate::surroundings::Surroundings;
-use crate::units::TICK;
 use glam::DVec3;
 
 /// Radians a second.
@@ -16,28 +16,31 @@ const RESPONSE: f64 = 6.0;
 /// Metres a second at which the thrusters move a hovering ship.
 const HOVERING_PACE: f64 = 15.0;
 
-/// Changes a ship's velocity and spin by one tick of its controls.
+/// The acceleration that a ship's controls give it. `falling` is what it would have without them.
 pub fn fly(
-    chassis: &Chassis,
-    motion: &mut Motion,
+    chassis: &mut Chassis,
+    motion: &Motion,
     input: &Input,
     around: &Surroundings,
-    gravity: DVec3,
-) {
+    falling: DVec3,
+) -> Twist {
     let (craft, rotation) = (chassis.craft, motion.rotation);
     let [roll, pitch, yaw] = input.turn.map(f64::from);
     let mut spin = rotation * DVec3::new(roll, -pitch, yaw) * TURN_RATE;
-    // The velocity that the drive holds, with gravity's kick since the last move taken out.
-    let hold = |motion: &mut Motion, wanted: DVec3, most: f64| {
-        motion.velocity -= gravity * TICK;
-        motion.velocity += ((wanted - motion.velocity) * RESPONSE).clamp_length_max(most) * TICK;
+    let hold = |wanted: DVec3| (wanted - motion.velocity) * RESPONSE - falling;
+    let course = match (input.dock, input.autopilot) {
+        _ if chassis.docked.is_some() => return Twist::ZERO,
+        (Some(site), _) => Some(dock::course(chassis, motion, site, around)),
+        (None, planet) => {
+            planet.map(|planet| autopilot::course(chassis, motion, planet, &around.now))
+        }
     };
-    if let Some(planet) = input.autopilot {
-        let Some(course) = autopilot::course(chassis, motion, planet, &around.now) else {
-            return;
+    let linear = if let Some(course) = course {
+        let Some(course) = course else {
+            return Twist::ZERO;
         };
-        hold(motion, course.velocity, f64::INFINITY);
-        spin = course.spin.clamp_length_max(TURN_RATE);
+        (spin, chassis.is_cruising) = (course.spin.clamp_length_max(TURN_RATE), true);
+        hold(course.velocity) + course.acceleration
     } else if input.cruise {
         let limit = Nearest::to(motion, &around.now).map_or(f64::INFINITY, |nearest| {
             nearest.speed_limit() + HOVERING_PACE
@@ -46,22 +49,31 @@ pub fn fly(
         let speed = limit
             .min(craft.top_speed)
             .min(1.4 * motion.velocity.length() + HOVERING_PACE);
-        hold(motion, rotation * DVec3::X * speed, f64::INFINITY);
+        chassis.is_cruising = true;
+        hold(rotation * DVec3::X * speed)
     } else if input.jump && chassis.wheels_down() == 0 {
-        hold(
-            motion,
-            rotation * input.levers() * HOVERING_PACE,
-            craft.acceleration.max(3.0 * motion.velocity.length()),
-        );
-        let up = rotation * DVec3::Z;
-        spin +=
-            swing(up, -gravity.normalize_or(-up), rotation * DVec3::X).clamp_length_max(TURN_RATE);
+        let (base, up) = (Mooring::near(motion, around), rotation * DVec3::Z);
+        let upright = swing(up, base.up.unwrap_or(up), rotation * DVec3::X);
+        spin += base.spin + upright.clamp_length_max(TURN_RATE);
+        let speed = motion.velocity.distance(base.velocity);
+        chassis.is_cruising &= speed > HOVERING_PACE;
+        let most = if chassis.is_cruising {
+            3.0 * speed + falling.length()
+        } else {
+            0.0
+        };
+        (hold(base.velocity + rotation * input.levers() * HOVERING_PACE) + base.acceleration)
+            .clamp_length_max(craft.acceleration.max(most))
     } else {
-        motion.velocity += rotation * input.levers() * (craft.acceleration * TICK);
+        chassis.is_cruising &= motion.velocity.length() > HOVERING_PACE;
         let is_steadied = chassis.driver.is_some() && chassis.wheels_down() == 0;
         if spin == DVec3::ZERO && !is_steadied {
-            return;
+            spin = motion.spin;
         }
+        rotation * input.levers() * craft.acceleration
+    };
+    Twist {
+        linear,
+        angular: (spin - motion.spin) * RESPONSE,
     }
-    motion.spin += (spin - motion.spin) * (RESPONSE * TICK);
 }

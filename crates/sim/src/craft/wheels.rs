@@ -1,20 +1,22 @@
 //! Springs on rays, and the grip of tyres.
 
 use super::Chassis;
-use super::rigid::Rigid;
+use crate::id::Target;
 use crate::input::Input;
 use crate::level::Hull;
-use crate::math::about;
+use crate::math::{Stop, about, local};
+use crate::motion::{Motion, Twist};
+use crate::physics::Rigid;
 use crate::plan::SAG;
 use crate::surroundings::Footing;
 use crate::units::TICK;
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 /// The share of critical damping.
 const DAMPING: f64 = 0.65;
 /// A spring pushes no harder than this many times its share of the weight, however fast it is hit.
 const HARDEST: f64 = 12.0;
-const GRIP: f64 = 1.3;
+pub const GRIP: f64 = 1.3;
 /// Radians, at a standstill.
 const FULL_LOCK: f64 = 0.6;
 /// Radians a second.
@@ -23,7 +25,9 @@ const STEERING_RATE: f64 = 2.5;
 const ALIGNING: f64 = 12.0;
 /// Metres a second squared that the engine brakes by, and metres a second below which it holds.
 const ENGINE_BRAKE: f64 = 2.0;
-const HOLDING_SPEED: f64 = 3.0;
+pub const HOLDING_SPEED: f64 = 3.0;
+/// Metres a second. A faster body is in flight, and bears no wheel.
+const FLYING: f64 = 60.0;
 
 /// The up of the ground under a vehicle, from where its wheels touch: front left, front right, rear
 /// left, rear right. With four it is the cross product of the diagonals, since the left and right
@@ -41,8 +45,57 @@ pub fn up_from_contacts(contacts: [Option<DVec3>; 4]) -> Option<DVec3> {
     rising.cross(falling).try_normalize()
 }
 
+/// What a craft's wheels do to one of the bodies near it, along the axes of the craft's frame.
+#[derive(Clone, Copy)]
+pub struct Reaction {
+    pub on: Target,
+    pub impulse: Twist,
+}
+
+/// A craft's box as a rigid body of one kilogram.
+pub struct Sprung<'a> {
+    pub motion: &'a Motion,
+    /// With the whole of this tick's fall.
+    pub twist: Twist,
+    pub inverse_inertia: DMat3,
+}
+
+impl Sprung<'_> {
+    fn kick(&mut self, arm: DVec3, impulse: DVec3) {
+        self.twist.linear += impulse;
+        self.twist.angular += self.inverse_inertia * arm.cross(impulse);
+    }
+
+    /// The impulse along a unit direction that would stop a tyre's slip along it.
+    fn stopping(&self, tyre: &Tyre, direction: DVec3) -> f64 {
+        let lever = tyre.arm.cross(direction);
+        (tyre.ground - self.twist.at(tyre.arm)).dot(direction)
+            / (1.0 + lever.dot(self.inverse_inertia * lever))
+    }
+}
+
+/// Where a spring meets scenery or a body that can bear the craft, and which body.
+fn tread(
+    motion: &Motion,
+    [mount, way]: [DVec3; 2],
+    (footing, near): (&Footing, &[Rigid]),
+    (mass, gravity): (f64, DVec3),
+) -> Option<(Stop, Option<usize>)> {
+    let scenery = footing.cast(local(motion.position) + mount, way, Hull::Point);
+    let bodies = near.iter().enumerate().filter_map(|(index, body)| {
+        let bears = body.mass >= mass && body.velocity.linear.length() < FLYING;
+        let stop = bears.then(|| body.cast(mount, way))??;
+        (stop.normal.dot(gravity) < -0.5 * gravity.length()).then_some((stop, Some(index)))
+    });
+    let stops = scenery.map(|stop| (stop, None)).into_iter().chain(bodies);
+    stops.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction))
+}
+
 struct Tyre {
     arm: DVec3,
+    /// The velocity of what it stands on, and which of the bodies near that is.
+    ground: DVec3,
+    body: Option<usize>,
     /// Along the tread and across it.
     axes: [DVec3; 2],
     /// The most impulse that friction can give.
@@ -50,21 +103,34 @@ struct Tyre {
     given: DVec2,
 }
 
+/// Returns what that does to the bodies near, which are measured from the craft's centre.
 pub fn roll(
     chassis: &mut Chassis,
-    rigid: &mut Rigid,
+    rigid: &mut Sprung,
     input: &Input,
-    footing: &Footing,
+    ground @ (_, near): (&Footing, &[Rigid]),
     gravity: DVec3,
-) {
+) -> Vec<Reaction> {
     let (craft, rotation) = (chassis.craft, rigid.motion.rotation);
     let (up, ahead) = (rotation * DVec3::Z, rotation * DVec3::X);
-    let speed = rigid.motion.velocity.dot(ahead);
     let levers = if craft.flies {
         DVec3::ZERO
     } else {
         input.levers()
     };
+    let treads = craft.mounts().map(|mount| {
+        let (mount, way) = (rotation * mount, -up * craft.reach());
+        let (stop, body) = tread(rigid.motion, [mount, way], ground, (craft.mass, gravity))?;
+        let under = |body: &Rigid| body.velocity.at(mount + way * stop.fraction - body.at);
+        let ground = body.map_or(DVec3::ZERO, |index| under(&near[index]));
+        (stop.normal.dot(up) > 0.3).then_some((mount, stop, body, ground))
+    });
+    let carried = treads
+        .iter()
+        .flatten()
+        .next()
+        .map_or(DVec3::ZERO, |tread| tread.3);
+    let speed = (rigid.motion.velocity - carried).dot(ahead);
     let wanted = levers.y * FULL_LOCK / (1.0 + speed * speed / 80.0);
     chassis.steering +=
         (wanted - chassis.steering).clamp(-STEERING_RATE * TICK, STEERING_RATE * TICK);
@@ -73,18 +139,14 @@ pub fn roll(
     // A spring stepped like this is stable up to about 60 radians a second.
     let frequency = (gravity.length().max(1.0) / sag).sqrt().min(25.0);
     let (mut contacts, mut loads, mut tyres) = ([None; 4], [DVec3::ZERO; 4], [const { None }; 4]);
-    for (wheel, mount) in craft.mounts().into_iter().enumerate() {
-        let mount = rotation * mount;
-        let Some(stop) = footing
-            .cast(rigid.centre + mount, -up * craft.reach(), Hull::Point)
-            .filter(|stop| stop.normal.dot(up) > 0.3)
-        else {
+    for (wheel, tread) in treads.into_iter().enumerate() {
+        let Some((mount, stop, body, ground)) = tread else {
             continue;
         };
         let length = stop.fraction * craft.reach();
         let contact = mount - up * length;
         // Gravity's kick since the last move is not yet a motion of the spring.
-        let extending = (rigid.velocity_at(contact) - gravity * TICK).dot(stop.normal);
+        let extending = (rigid.twist.at(contact) - ground - gravity * TICK).dot(stop.normal);
         let load = (frequency * (frequency * (craft.reach() - length) - 2.0 * DAMPING * extending))
             .clamp(0.0, HARDEST * frequency * frequency * sag)
             * TICK
@@ -99,6 +161,8 @@ pub fn roll(
         let arm = mount - up * (0.25 * length);
         tyres[wheel] = Some(Tyre {
             arm,
+            ground,
+            body,
             axes: [across.cross(stop.normal), across],
             grip: GRIP * load,
             given: DVec2::ZERO,
@@ -113,7 +177,7 @@ pub fn roll(
         );
     }
     if let Some(ground_up) = up_from_contacts(contacts) {
-        rigid.motion.spin += up.cross(ground_up) * (ALIGNING * TICK);
+        rigid.twist.angular += up.cross(ground_up) * (ALIGNING * TICK);
     }
 
     let is_braking =
@@ -131,8 +195,8 @@ pub fn roll(
     };
     for _ in 0..3 {
         for tyre in tyres.iter_mut().flatten() {
-            let wanted = tyre.given
-                + DVec2::from_array(tyre.axes.map(|axis| rigid.stopping(tyre.arm, axis)));
+            let wanted =
+                tyre.given + DVec2::from_array(tyre.axes.map(|axis| rigid.stopping(tyre, axis)));
             let given = wanted
                 .with_x(wanted.x.clamp(least, most).clamp(-tyre.grip, tyre.grip))
                 .clamp_length_max(tyre.grip);
@@ -140,4 +204,27 @@ pub fn roll(
             rigid.kick(tyre.arm, tyre.axes[0] * more.x + tyre.axes[1] * more.y);
         }
     }
+    let reaction = |((tyre, load), contact): ((Option<Tyre>, DVec3), Option<DVec3>)| {
+        let Tyre {
+            body, axes, given, ..
+        } = tyre?;
+        let (on, impulse) = (
+            body?,
+            (load + axes[0] * given.x + axes[1] * given.y) * -craft.mass,
+        );
+        let twist = (contact? - near[on].at).cross(impulse);
+        Some(Reaction {
+            on: near[on].target,
+            impulse: Twist {
+                linear: impulse,
+                angular: twist,
+            },
+        })
+    };
+    tyres
+        .into_iter()
+        .zip(loads)
+        .zip(contacts)
+        .filter_map(reaction)
+        .collect()
 }

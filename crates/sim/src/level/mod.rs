@@ -1,11 +1,16 @@
 //! A site, made ready: its place, its zone, and what in it is solid or moves.
 
+mod course;
 mod doors;
 mod entities;
+mod marks;
 mod solids;
+mod stance;
+mod surface;
 
 pub use doors::Door;
 pub use entities::{Piece, Purpose, Role};
+pub use marks::Mark;
 pub use solids::{Hull, Solids};
 
 use crate::check::Check;
@@ -13,41 +18,54 @@ use crate::error::PlanError;
 use crate::globe::Globe;
 use crate::gravity::Gravity;
 use crate::math::{horizon, yaw};
-use crate::motion::Frame;
-use crate::plan::{Craft, Location, NewBody, Placement, Site};
-use crate::terrain::Clearing;
-use crate::units::{HALF_HEIGHT, MAP_GRAVITY, MAP_UNIT};
+use crate::motion::{Frame, Twist};
+use crate::plan::{Location, Site};
+use crate::units::{MAP_GRAVITY, MAP_UNIT};
+use course::Course;
 use doors::Track;
 use entities::Trigger;
+use farlands_goldsrc::Contents;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::geometry::Bounds;
-use farlands_goldsrc::{Contents, Entity, classes};
-use farlands_space::{self as space, Position};
-use glam::{DQuat, DVec3};
+use farlands_space as space;
+use glam::DVec3;
+use parry3d_f64::shape::SharedShape;
 use std::sync::Arc;
 
 /// Metres round a map within which bodies are in its frame: more than a ship's reach.
 const ZONE_MARGIN: f64 = 8.0;
-/// Metres by which the terrain lies under the map's ground, so that a floor there is what is drawn.
-const CLEARANCE: f64 = 0.05;
+/// The same for a map that moves: room to jump on its roof.
+const HEADROOM: f64 = 3.0;
 
 #[derive(Debug)]
 pub struct Level {
     pub bsp: Arc<Bsp>,
     pub is_open: bool,
-    pub parent: Frame,
-    pub link: space::Frame,
-    /// Metres.
+    pub course: Course,
+    /// Metres, of its world.
     pub bounds: Bounds,
+    /// Metres, with its entities wherever they move.
+    pub extent: Bounds,
     /// Metres.
     pub zone: Bounds,
     /// What vehicles and props fall by, in m/s².
     pub gravity: f64,
+    /// What walkers do.
+    pub walker_gravity: f64,
+    /// Whether it moves, and what is in it feels that.
+    pub is_undamped: bool,
     /// The level terrain that it stands on, if it is open and on a planet.
     floor: Option<Floor>,
     pub pieces: Vec<Piece>,
     pub tracks: Vec<Track>,
     pub triggers: Vec<Trigger>,
+    /// Its first `info_dock`, facing out.
+    pub port: Option<Mark>,
+    /// For a ship's inside: where the centre of a walker is who has got up from each seat.
+    pub seats: Vec<Mark>,
+    /// For a ship's inside: what that ship meets larger things with.
+    pub hull: Option<SharedShape>,
+    tiles: surface::Tiles,
 }
 
 /// In map units.
@@ -72,23 +90,31 @@ impl Level {
             "is damaged: its size is absurd; compile it again",
         )?;
         let bounds = scaled(world, MAP_UNIT);
+        let reaches = pieces.iter().map(|piece| piece.reach);
+        let half_life = MAP_GRAVITY * MAP_UNIT;
         let mut level = Self {
             bsp: site.bsp.clone(),
             is_open: site.is_open,
-            parent: Frame::Space,
-            link: space::Frame::default(),
+            course: Course::Carried,
             bounds,
+            extent: scaled(reaches.fold(world, Bounds::join), MAP_UNIT),
             zone: bounds.grown(ZONE_MARGIN),
-            gravity: if let Gravity::Flat(pull) = gravity {
-                pull
-            } else {
-                MAP_GRAVITY * MAP_UNIT
+            gravity: match gravity {
+                Gravity::Flat(pull) => pull,
+                _ => half_life,
             },
+            walker_gravity: site.deck_gravity.unwrap_or(half_life),
+            is_undamped: false,
             floor: None,
             pieces,
             tracks,
             triggers,
+            port: None,
+            seats: Vec::new(),
+            hull: None,
+            tiles: surface::Tiles::default(),
         };
+        level.port = level.find_port();
         match site.location {
             Location::Surface {
                 planet,
@@ -96,148 +122,57 @@ impl Level {
                 longitude,
                 altitude,
             } => {
-                level.parent = Frame::Ground(planet as u16);
                 let rotation = horizon(latitude, longitude) * yaw(site.heading);
-                level.stand_on(&mut globes[planet], rotation, altitude, site.ground, check)?;
+                let (place, globe) = ((planet as u16, rotation, altitude), &mut globes[planet]);
+                match site.is_in_orbit {
+                    true => level.orbit(globe, place, check)?,
+                    false => level.stand_on(globe, place, site.ground, check)?,
+                }
             }
             Location::Space(position) => {
-                (level.link.origin, level.link.rotation) = (position, yaw(site.heading).into())
+                let (mut link, linear, angular) =
+                    (space::Frame::at(position), site.velocity, site.spin);
+                link.rotation = yaw(site.heading).into();
+                level.course = match (Twist { linear, angular }) {
+                    Twist::ZERO => Course::Fixed(Frame::Space, link),
+                    twist => Course::Drift(link, twist),
+                };
             }
-            Location::Site { .. } => {}
+            Location::Site { .. } | Location::Aboard => {
+                (level.seats, level.hull) = (level.find_seats(), level.convex_hull());
+            }
+        }
+        if level.moves() {
+            (level.zone, level.is_undamped) = (level.extent.grown(HEADROOM), !site.has_dampers);
+        }
+        if level.moves() || site.deck_gravity.is_some() {
+            level.gravity = level.walker_gravity;
         }
         Ok(level)
     }
 
-    fn stand_on(
-        &mut self,
-        globe: &mut Globe,
-        rotation: DQuat,
-        altitude: f64,
-        ground: Option<f64>,
-        check: Check,
-    ) -> Result<(), PlanError> {
-        let up = rotation * DVec3::Z;
-        let level = globe.terrain.ground(up).radius.max(globe.sea + 2.0) + altitude;
-        let reach =
-            self.zone.grown(1.0).size().truncate().length() / 2.0 + 2.0 * globe.terrain.cell_size();
-        let fits =
-            4.0 * reach < level && level + self.zone.size().z + reach < 0.85 * globe.ground_zone;
-        check.that(fits, "planet", &format!("is too small for a site {:.0} m across at that altitude; give the planet a larger radius", 2.0 * reach))?;
-        let height = ground.map_or(self.bounds.min.z, |units| units * MAP_UNIT) - CLEARANCE;
-        let middle = self.bounds.centre().with_z(height);
-        let bottom = self.bounds.min.z - CLEARANCE;
-        let pit = (bottom < height).then_some(Bounds {
-            min: self.bounds.min.with_z(bottom),
-            ..self.bounds
-        });
-        globe.terrain.clear(Clearing {
-            rotation,
-            level,
-            reach,
-            pit: pit.map(|pit| Bounds {
-                min: pit.min - middle,
-                max: pit.max - middle,
-            }),
-        });
-        self.link.rotation = rotation.into();
-        self.link.origin = Position::ORIGIN
-            .offset(up * level - rotation * middle)
-            .map_err(|error| check.fault("altitude", error))?;
-        self.zone.max.z = self.zone.max.z.max(height + ZONE_MARGIN);
-        if globe.source.strength > 0.0 {
-            self.gravity = globe.source.pull(up * level).length();
-        }
-        self.floor = self.is_open.then(|| Floor {
-            height: height / MAP_UNIT,
-            pit: pit.map(|pit| scaled(pit, 1.0 / MAP_UNIT)),
-        });
-        Ok(())
+    pub fn moves(&self) -> bool {
+        !matches!(self.course, Course::Fixed(..))
     }
 
-    /// Turns its axes into its parent's.
-    pub fn rotation(&self) -> DQuat {
-        self.link.rotation.into()
+    pub fn is_carried(&self) -> bool {
+        matches!(self.course, Course::Carried)
     }
 
-    /// Metres in its own frame, for a position in its parent's.
-    pub fn seen(&self, position: Position) -> DVec3 {
-        self.rotation().inverse() * DVec3::from(position - self.link.origin)
+    /// Its port, if ships can dock there.
+    pub fn berth(&self) -> Option<Mark> {
+        self.port.filter(|_| self.is_open && !self.is_carried())
     }
 
     pub fn zone_holds(&self, point: DVec3, slack: f64) -> bool {
         self.zone.grown(slack).touches(&Bounds::of([point]))
     }
 
-    /// The part of a move at which it is well inside the zone.
-    pub fn entry(&self, from: DVec3, way: DVec3) -> Option<f64> {
-        let inner = self.zone.grown(-1.0);
-        let (low, high) = ((inner.min - from) / way, (inner.max - from) / way);
-        let (enters, leaves) = (low.min(high).max_element(), low.max(high).min_element());
-        (enters <= leaves && (0.0..1.0).contains(&enters)).then_some(enters)
-    }
-
-    /// The map's starts that have room for a player, or else its first point entity that has.
-    pub fn spawns(&self, site: usize) -> Vec<Placement> {
-        let solids = Solids::new(self, &[], None);
-        let free = |entity: &Entity| {
-            let origin = entity
-                .vector("origin")
-                .filter(|_| entity.brush_model().is_none())?;
-            let centre = solids.room_near(origin, Hull::Standing, 8.0)?;
-            Some(placed(
-                site,
-                centre - DVec3::Z * (HALF_HEIGHT / MAP_UNIT),
-                entity,
-            ))
-        };
-        let mut starts: Vec<&Entity> = self
-            .bsp
-            .entities
-            .iter()
-            .filter(|entity| classes::is_spawn(entity))
-            .collect();
-        starts.sort_by_cached_key(|entity| classes::spawn_rank(entity));
-        let starts: Vec<Placement> = starts.into_iter().filter_map(free).collect();
-        if starts.is_empty() {
-            self.bsp
-                .entities
-                .iter()
-                .skip(1)
-                .find_map(free)
-                .into_iter()
-                .collect()
-        } else {
-            starts
-        }
-    }
-
-    /// A rover for each `info_vehicle`.
-    pub fn vehicles<'a>(
-        &'a self,
-        site: usize,
-        name: &'a str,
-    ) -> impl Iterator<Item = NewBody> + 'a {
-        let entities = self
-            .bsp
-            .entities
-            .iter()
-            .filter(|entity| entity.class() == b"info_vehicle");
-        let parked = entities.filter_map(move |entity| {
-            Some(placed(
-                site,
-                entity
-                    .vector("origin")
-                    .filter(|origin| origin.abs().max_element() < 1e8)?,
-                entity,
-            ))
-        });
-        (1..).zip(parked).map(move |(number, placement)| {
-            NewBody::new(
-                format!("{name} vehicle {number}"),
-                Craft::rover(),
-                placement,
-            )
-        })
+    /// Whether a box at a point of the zone has any of the map under it.
+    pub fn has_deck_under(&self, point: DVec3, hull: Hull) -> bool {
+        let ends = [point, point.with_z(self.zone.min.z)].map(|end| end / MAP_UNIT);
+        let solids = || Solids::new(self, &[], Some(Bounds::of(ends).grown(64.0)));
+        self.zone_holds(point, 0.0) && solids().sweep(ends[0], ends[1], hull).fraction < 1.0
     }
 
     /// Whether a point, in map units, is in the world's liquids.
@@ -250,12 +185,6 @@ impl Level {
             is_liquid.then_some(contents)
         }
     }
-}
-
-fn placed(site: usize, point: DVec3, entity: &Entity) -> Placement {
-    let mut placement = Placement::from(Location::Site { site, point });
-    placement.heading = entities::angles(entity).y;
-    placement
 }
 
 pub fn scaled(bounds: Bounds, factor: f64) -> Bounds {

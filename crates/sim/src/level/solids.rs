@@ -2,6 +2,7 @@
 //! map units.
 
 use super::{Door, Floor, Level, Piece, Role};
+use crate::math::Stop;
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::bsp::HULL_HALF_SIZES;
 use farlands_goldsrc::geometry::Bounds;
@@ -29,6 +30,16 @@ pub struct Sweep {
     /// Zero if no plane was hit.
     pub normal: DVec3,
     pub starts_solid: bool,
+}
+
+impl Sweep {
+    /// `None` if it went all the way, or started in solid.
+    pub fn stop(self) -> Option<Stop> {
+        (self.fraction < 1.0 && !self.starts_solid).then_some(Stop {
+            fraction: self.fraction,
+            normal: self.normal,
+        })
+    }
 }
 
 /// A brush entity where it is now.

@@ -2,7 +2,7 @@
 
 use crate::check::Check;
 use crate::error::PlanError;
-use glam::{DMat3, DQuat, DVec3};
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 /// The share of its springs' travel that a craft's own weight takes, under any gravity.
@@ -24,6 +24,11 @@ pub struct Craft {
     pub acceleration: f64,
     /// Of its wheels or its cruise drive, in metres a second.
     pub top_speed: f64,
+    /// How many walkers can sit in it. Whoever has the first seat drives.
+    pub seats: u8,
+    /// The site that is its inside, which lies at [`Location::Aboard`](crate::Location::Aboard).
+    /// That map then gives its size, its shape and its seats, and has its nose along +X.
+    pub cabin: Option<u16>,
 }
 
 impl Craft {
@@ -36,6 +41,8 @@ impl Craft {
             mass: 900.0,
             acceleration: 7.0,
             top_speed: 22.0,
+            seats: 1,
+            cabin: None,
         }
     }
 
@@ -48,6 +55,8 @@ impl Craft {
             mass: 12_000.0,
             acceleration: 40.0,
             top_speed: 1e13,
+            seats: 4,
+            cabin: None,
         }
     }
 
@@ -66,15 +75,9 @@ impl Craft {
         self.reach() - SAG * self.travel
     }
 
-    /// The inverse of its inertia for each kilogram, when it is turned so.
-    pub(crate) fn inverse_inertia(&self, rotation: DQuat) -> DMat3 {
-        let squares = self.half_size * self.half_size;
-        let axes = DMat3::from_quat(rotation);
-        axes * DMat3::from_diagonal(2.5 / (squares.element_sum() - squares)) * axes.transpose()
-    }
-
     pub(crate) fn check(&self, check: Check) -> Result<(), PlanError> {
-        check.each_within("size", 2.0 * self.half_size, 0.2, 100.0)?;
+        let (field, longest) = self.cabin.map_or(("size", 100.0), |_| ("map", 1000.0));
+        check.each_within(field, 2.0 * self.half_size, 0.2, longest)?;
         check.within("travel", self.travel, 0.1, 20.0)?;
         check.within("mass", self.mass, 1.0, 1e12)?;
         check.within("acceleration", self.acceleration, 0.0, 1e6)?;

@@ -28,6 +28,8 @@ pub struct Plan {
     pub spawns: Vec<Placement>,
     /// What is there at the start.
     pub bodies: Vec<NewBody>,
+    /// Whether walkers pass through each other.
+    pub walkers_pass: bool,
     /// How far it has been moved by [`Plan::shift`].
     pub offset: Displacement,
 }
@@ -56,6 +58,10 @@ pub struct Planet {
     pub feature_size: Option<f64>,
     /// The sea's height in metres, if it has one.
     pub ocean: Option<f64>,
+    /// Kilograms in a cubic metre of its air at the radius, which slows what flies; 0 for no drag.
+    pub air_density: f64,
+    /// Metres of height in which the air thins to 1/e; `None` for a fiftieth of the radius, up to 8,500.
+    pub air_height: Option<f64>,
     /// Latitude and longitude in degrees. An autopilot lands on the nearest dry, level ground.
     pub landing: [f64; 2],
     /// How it is drawn. The simulation ignores this.
@@ -104,7 +110,7 @@ pub struct Orbit {
     pub inclination: f64,
 }
 
-/// A compiled map that stands in space or on a planet.
+/// A compiled map that stands, drifts, orbits, or is the inside of a ship.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Site {
@@ -112,7 +118,8 @@ pub struct Site {
     pub name: String,
     /// It needs hulls 0, 1 and 3.
     pub bsp: Arc<Bsp>,
-    /// [`Location::Space`] for the map's origin, or [`Location::Surface`] for its middle.
+    /// [`Location::Space`] for the map's origin, [`Location::Surface`] for its middle, or
+    /// [`Location::Aboard`]. At an altitude, it floats.
     pub location: Location,
     /// Degrees by which it is turned, anticlockwise.
     pub heading: f64,
@@ -121,6 +128,17 @@ pub struct Site {
     /// On a planet, the height in the map that is level with the terrain, in map units; `None` for
     /// the map's lowest point.
     pub ground: Option<f64>,
+    /// Over a planet: whether it flies a circle along its heading, with its floor towards the planet.
+    pub is_in_orbit: bool,
+    /// In space: metres a second at which it drifts.
+    pub velocity: DVec3,
+    /// In space: radians a second at which it turns about the map's origin.
+    pub spin: DVec3,
+    /// How things fall in it, in m/s²; `None` for Half-Life's 20.32, or for props and craft a
+    /// planet's own pull where it stands on one. If it moves, that holds only over a floor.
+    pub deck_gravity: Option<f64>,
+    /// If it moves: whether what is inside feels none of that.
+    pub has_dampers: bool,
 }
 
 /// A point, told in the handiest way.
@@ -147,6 +165,8 @@ pub enum Location {
         /// Map units.
         point: DVec3,
     },
+    /// For a site alone: in the ship whose [`Craft::cabin`] names it.
+    Aboard,
 }
 
 /// Where and how something starts.
@@ -236,6 +256,8 @@ impl Planet {
             relief: 0.0,
             feature_size: None,
             ocean: None,
+            air_density: 0.0,
+            air_height: None,
             landing: [0.0; 2],
             look: Look::default(),
         }
@@ -277,6 +299,11 @@ impl Site {
             heading: 0.0,
             is_open: false,
             ground: None,
+            is_in_orbit: false,
+            velocity: DVec3::ZERO,
+            spin: DVec3::ZERO,
+            deck_gravity: None,
+            has_dampers: true,
         }
     }
 }

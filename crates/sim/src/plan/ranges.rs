@@ -5,6 +5,7 @@ use crate::check::{Check, Checked};
 use crate::error::Item;
 use crate::gravity::Gravity;
 use crate::motion::{TOP_SPEED, TOP_SPIN};
+use glam::DVec3;
 
 /// Metres. At this radius an `f64` still tells a micrometre on the surface.
 const LARGEST_PLANET: f64 = 4e9;
@@ -69,6 +70,8 @@ impl Check {
         if planet.day != 0.0 {
             self.period("day", planet.day)?;
         }
+        self.within("air_density", planet.air_density, 0.0, 1e3)?;
+        self.within("air_height", planet.air_height.unwrap_or(1.0), 1.0, 1e9)?;
         self.angle("tilt", planet.tilt)?;
         self.within("landing", planet.landing[0], -90.0, 90.0)?;
         self.angle("landing", planet.landing[1])?;
@@ -100,12 +103,20 @@ impl Check {
         )?;
         self.location(&site.location, plan)?;
         self.angle("heading", site.heading)?;
+        let is_in_space = matches!(site.location, Location::Space(_));
+        for (field, value, most) in [("velocity", site.velocity, 1e9), ("spin", site.spin, 3.0)] {
+            self.each_within(field, value, -most, most)?;
+            let problem = "is for a site with a `position`; over a planet, use `orbit = true`";
+            self.that(is_in_space || value == DVec3::ZERO, field, problem)?;
+        }
+        self.orbit(&site.location, site.is_in_orbit)?;
+        self.within("deck_gravity", site.deck_gravity.unwrap_or(0.0), 0.0, 100.0)?;
         self.within("ground", site.ground.unwrap_or(0.0), -1e7, 1e7)
     }
 
     fn location(self, location: &Location, plan: &Plan) -> Checked {
         match *location {
-            Location::Space(_) => Ok(()),
+            Location::Space(_) | Location::Aboard => Ok(()),
             Location::Surface {
                 planet,
                 latitude,
@@ -129,9 +140,19 @@ impl Check {
         self.angle("heading", placement.heading)?;
         self.each_within("velocity", placement.velocity, -TOP_SPEED, TOP_SPEED)?;
         self.each_within("spin", placement.spin, -TOP_SPIN, TOP_SPIN)?;
-        let is_over_planet = matches!(placement.location, Location::Surface { .. });
+        let is_aboard = matches!(placement.location, Location::Aboard);
         self.that(
-            is_over_planet || !placement.is_in_orbit,
+            !is_aboard,
+            "position",
+            "is `Aboard`, which only a site can be",
+        )?;
+        self.orbit(&placement.location, placement.is_in_orbit)
+    }
+
+    fn orbit(self, location: &Location, is_in_orbit: bool) -> Checked {
+        let is_over_planet = matches!(location, Location::Surface { .. });
+        self.that(
+            is_over_planet || !is_in_orbit,
             "orbit",
             "needs a planet and an altitude",
         )

@@ -2,10 +2,10 @@
 
 use crate::body::Body;
 use crate::entry::Entry;
-use crate::level::{Door, Hull, Level, Purpose, Role, Solids};
+use crate::level::{Door, Hull, Level, Purpose, Role, Solids, scaled};
 use crate::math::{local, yaw};
 use crate::moment::Moment;
-use crate::motion::Frame;
+use crate::motion::{Frame, Motion};
 use crate::units::{HALF_HEIGHT, MAP_UNIT};
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::geometry::Bounds;
@@ -17,25 +17,76 @@ const TOUCHING: f64 = 4.0;
 /// How near a door or a button can be used.
 const ARMS_REACH: f64 = 48.0;
 
-/// `activators` are indices of movers, in order.
-pub fn work(now: &Moment, doors: &mut [Vec<Door>], movers: &mut [Entry], activators: &[usize]) {
+/// `activators` are indices of entries, in order.
+pub fn work(now: &Moment, doors: &mut [Vec<Door>], entries: &mut [Entry], activators: &[usize]) {
     let levels = now.universe.levels();
     debug_assert!(activators.is_sorted());
     debug_assert_eq!(doors.len(), levels.len());
-    for (index, entry) in movers.iter_mut().enumerate() {
-        if let Frame::Site(site) = entry.body.motion.frame {
-            let site = usize::from(site);
-            set_off(
-                &levels[site],
-                &mut doors[site],
-                &mut entry.body,
-                activators.binary_search(&index).is_ok(),
-            );
+    let moving: Vec<u16> = (0..)
+        .zip(levels)
+        .filter(|own| own.1.moves() && own.1.is_open)
+        .map(|own| own.0)
+        .collect();
+    for (index, entry) in entries.iter_mut().enumerate() {
+        if entry.body.is_prop() || entry.body.is_riding() {
+            continue;
+        }
+        // A moving site's frame ends at its deck, and its hatches must open from outside too.
+        let own = entry.body.motion.frame;
+        let cabin = entry.body.cabin();
+        let others = moving
+            .iter()
+            .copied()
+            .filter(|&site| own != Frame::Site(site) && cabin != Some(site));
+        for site in others.chain(if let Frame::Site(site) = own {
+            Some(site)
+        } else {
+            None
+        }) {
+            let (level, doors) = (&levels[usize::from(site)], &mut doors[usize::from(site)]);
+            let seen = now
+                .convert(&entry.body.motion, Frame::Site(site))
+                .map(|seen| local(seen.position));
+            if let Some(point) = seen
+                .ok()
+                .filter(|&point| own == Frame::Site(site) || level.zone_holds(point, 0.0))
+            {
+                let teleport = set_off(
+                    level,
+                    doors,
+                    (entry, point / MAP_UNIT),
+                    activators.binary_search(&index).is_ok(),
+                );
+                entry.body.motion = teleport.map_or(entry.body.motion, |motion| Motion {
+                    frame: Frame::Site(site),
+                    ..motion
+                });
+            }
         }
     }
     for (site, (level, doors)) in (0..).zip(levels.iter().zip(doors)) {
         for door in 0..doors.len() {
-            advance(level, Frame::Site(site), doors, door, movers);
+            let travel = doors[door].travel;
+            advance(level, Frame::Site(site), doors, door, entries);
+            if doors[door].travel != travel {
+                wake_near(
+                    now,
+                    Frame::Site(site),
+                    level.pieces[level.tracks[door].piece].reach,
+                    entries,
+                );
+            }
+        }
+    }
+}
+
+/// Wakes what sleeps in a door's way, or on it.
+fn wake_near(now: &Moment, frame: Frame, reach: Bounds, entries: &mut [Entry]) {
+    for entry in entries.iter_mut().filter(|entry| entry.is_asleep()) {
+        let near = scaled(reach, MAP_UNIT).grown(entry.collider().reach());
+        let seen = now.convert(&entry.body.motion, frame);
+        if seen.is_ok_and(|seen| near.touches(&Bounds::of([local(seen.position)]))) {
+            *entry.rested() = 0;
         }
     }
 }
@@ -48,12 +99,14 @@ fn hull_of(body: &Body) -> Hull {
     }
 }
 
-fn set_off(level: &Level, doors: &mut [Door], body: &mut Body, is_activating: bool) {
-    let Some(cuboid) = body.cuboid() else { return };
-    let (point, half) = (
-        local(body.motion.position) / MAP_UNIT,
-        cuboid.half_extents / MAP_UNIT,
-    );
+/// Returns where a teleport sends the body.
+fn set_off(
+    level: &Level,
+    doors: &mut [Door],
+    (entry, point): (&Entry, DVec3),
+    is_activating: bool,
+) -> Option<Motion> {
+    let (half, body) = (entry.collider().half_size / MAP_UNIT, &entry.body);
     let half = half.max(DVec3::new(half.y, half.x, half.z));
     let own = Bounds {
         min: point - half,
@@ -83,19 +136,20 @@ fn set_off(level: &Level, doors: &mut [Door], body: &mut Body, is_activating: bo
                 }
             }
             Purpose::Teleports(feet, heading) if body.walker().is_some() => {
-                let motion = &mut body.motion;
+                let mut motion = body.motion;
                 let centre = *feet * MAP_UNIT + DVec3::Z * (HALF_HEIGHT + MAP_UNIT);
                 motion.position = Position::ORIGIN.offset(centre).unwrap_or(motion.position);
                 (motion.rotation, motion.velocity) = (yaw(*heading), DVec3::ZERO);
-                return;
+                return Some(motion);
             }
             Purpose::Teleports(..) => {}
         }
     }
+    None
 }
 
 /// A door pushes the walkers in its way. If one has nowhere to go, it waits, or opens again.
-fn advance(level: &Level, frame: Frame, doors: &mut [Door], index: usize, movers: &mut [Entry]) {
+fn advance(level: &Level, frame: Frame, doors: &mut [Door], index: usize, entries: &mut [Entry]) {
     let (track, before) = (&level.tracks[index], doors[index]);
     let piece = &level.pieces[track.piece];
     let (old_origin, old_rotation) = piece.pose(&level.tracks, doors);
@@ -113,7 +167,7 @@ fn advance(level: &Level, frame: Frame, doors: &mut [Door], index: usize, movers
                 .walker()
                 .is_some_and(|walker| walker.riding.is_none())
     };
-    for entry in movers.iter_mut().filter(is_afoot) {
+    for entry in entries.iter_mut().filter(is_afoot) {
         let (point, hull) = (
             local(entry.body.motion.position) / MAP_UNIT,
             hull_of(&entry.body),

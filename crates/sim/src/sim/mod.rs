@@ -1,31 +1,32 @@
 //! A universe in motion.
 
+mod cabins;
+mod contacts;
+mod crowd;
 mod doors;
 mod hash;
+mod joints;
 mod riding;
 mod save;
+mod step;
 
-use crate::body::{Body, Contact, Kind, Target};
+use crate::body::{Body, Contact, Kind};
 use crate::check::Check;
-use crate::crowd::Crowd;
 use crate::entry::Entry;
 use crate::error::{Item, SimError};
-use crate::id::BodyId;
+use crate::id::{BodyId, Target};
 use crate::input::Input;
+use crate::joint::{Joint, JointId};
 use crate::level::Door;
 use crate::moment::Moment;
-use crate::motion::{Frame, Motion};
+use crate::motion::{Frame, Motion, Twist};
+use crate::physics::Touch;
 use crate::plan::{Design, NewBody};
-use crate::props::Props;
 use crate::surroundings::Surroundings;
 use crate::units::TICK;
 use crate::universe::Universe;
 use farlands_space::{Displacement, OutOfRange, Position};
 use glam::DVec3;
-use rayon::prelude::*;
-
-/// Fewer walkers and craft than this are not worth waking threads for.
-const MANY: usize = 128;
 
 /// A universe in motion.
 ///
@@ -34,8 +35,8 @@ const MANY: usize = 128;
 pub struct Sim {
     now: Moment,
     pub(crate) state: State,
-    /// Of the last tick, apart from those that the solver keeps.
-    contacts: Vec<Contact>,
+    /// What walkers and craft ran into by their own steps, in the last tick.
+    impacts: Vec<Contact>,
 }
 
 #[derive(Clone, Default)]
@@ -44,9 +45,13 @@ pub(crate) struct State {
     next_id: u64,
     /// How many spawns have been used.
     players: u64,
-    /// Walkers and craft, by id.
-    pub movers: Vec<Entry>,
-    pub props: Props,
+    /// By id.
+    pub entries: Vec<Entry>,
+    /// By id.
+    joints: Vec<(JointId, Joint)>,
+    next_joint: u64,
+    /// Of the last tick, and of those who sleep; in order.
+    touches: Vec<Touch>,
     /// For each site.
     doors: Vec<Vec<Door>>,
 }
@@ -55,7 +60,7 @@ impl std::fmt::Debug for Sim {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Sim")
             .field("tick", &self.state.tick)
-            .field("bodies", &self.entries().len())
+            .field("bodies", &self.state.entries.len())
             .finish_non_exhaustive()
     }
 }
@@ -68,14 +73,13 @@ impl Sim {
             .iter()
             .map(|level| vec![Door::default(); level.tracks.len()])
             .collect();
-        let mut sim = Self {
-            now: universe.moment(0.0),
-            state: State {
+        let mut sim = Self::with(
+            &universe,
+            State {
                 doors,
                 ..State::default()
             },
-            contacts: Vec::new(),
-        };
+        );
         let plan = universe.plan();
         for (index, body) in plan.bodies.iter().enumerate() {
             sim.add_checked(body.clone(), Check(Item::Body(index)))?;
@@ -85,7 +89,17 @@ impl Sim {
                 sim.add_checked(vehicle, Check(Item::Site(index)))?;
             }
         }
+        crowd::check_heaps(&sim.state.entries[..plan.bodies.len()], &sim.now)?;
         Ok(sim)
+    }
+
+    fn with(universe: &Universe, state: State) -> Self {
+        let bodies = state.entries.iter().map(|entry| &entry.body);
+        Self {
+            now: universe.moment(state.tick as f64).carrying(bodies),
+            state,
+            impacts: Vec::new(),
+        }
     }
 
     /// What never changes.
@@ -98,14 +112,16 @@ impl Sim {
         self.state.tick
     }
 
-    /// Where the planets are now, which converts between frames.
+    /// Where the planets, the sites and the insides of ships are now, which converts between frames.
     pub fn now(&self) -> &Moment {
         &self.now
     }
 
     /// What the next step's bodies will feel.
     pub fn surroundings(&self) -> Surroundings<'_> {
+        let bodies = self.state.entries.iter().map(|entry| &entry.body);
         Surroundings::starting(self.now.clone(), self.state.tick, &self.state.doors)
+            .carrying(bodies)
     }
 
     /// The doors of each site, in the order of its entities.
@@ -121,7 +137,8 @@ impl Sim {
     fn add_checked(&mut self, new: NewBody, check: Check) -> Result<BodyId, SimError> {
         check.design(&new.design)?;
         check.placement(&new.placement, self.universe().plan())?;
-        let kind = Kind::from(new.design);
+        let mut kind = Kind::from(new.design);
+        self.fit_cabin(&mut kind, check)?;
         let motion = self
             .now
             .place(&new.placement, kind.height())
@@ -130,8 +147,9 @@ impl Sim {
     }
 
     /// Adds a body with a motion of its own, such as a projectile with that of its gun.
-    pub fn add_body(&mut self, name: &str, body: Body) -> Result<BodyId, SimError> {
+    pub fn add_body(&mut self, name: &str, mut body: Body) -> Result<BodyId, SimError> {
         body.check(self.universe())?;
+        self.fit_cabin(&mut body.kind, Check(Item::Whole))?;
         Ok(self.admit(name, body))
     }
 
@@ -154,77 +172,54 @@ impl Sim {
         let id = BodyId(self.state.next_id);
         self.state.next_id += 1;
         match &mut body.kind {
-            Kind::Walker(walker) => walker.riding = None,
+            Kind::Walker(walker) => (walker.riding, walker.seat) = (None, 0),
             Kind::Craft(chassis) => (chassis.driver, chassis.rested) = (None, 0),
             Kind::Prop(_) => {}
         }
-        self.insert(Entry {
-            id,
-            name: name.into(),
-            body,
-            input: Input::default(),
-        });
+        let (index, motion) = (self.state.entries.len(), body.motion);
+        self.state
+            .entries
+            .push(Entry::new(id, name, body, self.now.universe()));
+        self.put(index, motion);
         id
     }
 
-    fn insert(&mut self, mut entry: Entry) {
-        let is_prop = matches!(entry.body.kind, Kind::Prop(_));
-        self.now.settle(&mut entry.body.motion, is_prop);
-        if is_prop {
-            self.state.props.insert(entry);
-        } else {
-            let place = self
-                .state
-                .movers
-                .partition_point(|mover| mover.id < entry.id);
-            self.state.movers.insert(place, entry);
+    /// Gives a body a motion, in the frame that suits it.
+    fn put(&mut self, index: usize, motion: Motion) {
+        let entry = &mut self.state.entries[index];
+        (entry.body.motion, *entry.rested()) = (motion, 0);
+        entry.body.settle(&self.now);
+        if let Some(cabin) = entry.body.cabin() {
+            self.now.carry(cabin, Some(&entry.body.motion));
         }
     }
 
-    /// Takes a body out. Whoever sat in it is left where it was.
+    /// Takes a body out, with its joints. Whoever sat in it or was inside it is left where they were.
     pub fn remove(&mut self, id: BodyId) -> Option<Body> {
-        self.take(id).map(|entry| entry.body)
-    }
-
-    fn take(&mut self, id: BodyId) -> Option<Entry> {
-        let Some(index) = self.state.index_of(id) else {
-            return self.state.props.remove(id);
-        };
+        let index = self.state.index_of(id)?;
         self.state.unseat(index);
-        Some(self.state.movers.remove(index))
+        self.state.let_go(id);
+        self.state
+            .joints
+            .retain(|(_, joint)| joint.body != id && joint.other != Target::Body(id));
+        self.empty_cabin(index);
+        Some(self.state.entries.remove(index).body)
     }
 
-    fn entry(&self, id: BodyId) -> Result<&Entry, SimError> {
-        let mover = self
-            .state
-            .index_of(id)
-            .map(|index| &self.state.movers[index]);
-        mover
-            .or_else(|| self.state.props.get(id))
-            .ok_or(SimError::NoBody(id))
-    }
-
-    /// By id.
-    fn entries(&self) -> Vec<&Entry> {
-        let mut entries: Vec<&Entry> = self
-            .state
-            .movers
-            .iter()
-            .chain(self.state.props.entries())
-            .collect();
-        entries.sort_by_key(|entry| entry.id);
-        entries
+    fn index(&self, id: BodyId) -> Result<usize, SimError> {
+        self.state.index_of(id).ok_or(SimError::NoBody(id))
     }
 
     /// A body, unless it has been removed.
     pub fn body(&self, id: BodyId) -> Option<&Body> {
-        self.entry(id).ok().map(|entry| &entry.body)
+        Some(&self.state.entries[self.state.index_of(id)?].body)
     }
 
     /// Every body with its name, by id.
     pub fn bodies(&self) -> impl ExactSizeIterator<Item = (BodyId, &str, &Body)> {
-        self.entries()
-            .into_iter()
+        self.state
+            .entries
+            .iter()
             .map(|entry| (entry.id, &*entry.name, &entry.body))
     }
 
@@ -242,30 +237,25 @@ impl Sim {
     /// Sets the controls of a walker, a vehicle or a ship, until they are set again. A walker's go
     /// to what they sit in.
     pub fn set_input(&mut self, id: BodyId, input: Input) -> Result<(), SimError> {
-        self.entry(id)?;
-        if let Some(index) = self.state.index_of(id) {
-            self.state.movers[index].input = input.clamped();
-        }
+        let index = self.index(id)?;
+        self.state.entries[index].input = input.clamped();
         Ok(())
     }
 
-    /// Moves a body at once. A walker leaves their seat by it.
+    /// Moves a body at once. A walker leaves their seat by it, and a ship its dock.
     pub fn set_motion(&mut self, id: BodyId, motion: Motion) -> Result<(), SimError> {
         Check(Item::Whole).motion(&motion, self.universe())?;
-        let is_craft = self.entry(id)?.body.chassis().is_some();
-        let seated = self
-            .state
-            .index_of(id)
-            .filter(|_| is_craft)
-            .map(|index| self.state.movers.remove(index));
-        let mut entry = seated
-            .or_else(|| self.take(id))
-            .ok_or(SimError::NoBody(id))?;
-        entry.body.motion = motion;
-        if let Kind::Craft(chassis) = &mut entry.body.kind {
-            chassis.rested = 0;
+        let index = self.index(id)?;
+        if self.state.entries[index].body.is_riding() {
+            self.state.unseat(index);
         }
-        self.insert(entry);
+        match &mut self.state.entries[index].body.kind {
+            Kind::Walker(walker) => walker.support = None,
+            Kind::Craft(chassis) => (chassis.docked, chassis.is_cruising) = (None, false),
+            Kind::Prop(_) => {}
+        }
+        self.state.let_go(id);
+        self.put(index, motion);
         Ok(())
     }
 
@@ -281,21 +271,20 @@ impl Sim {
 
     fn push(&mut self, id: BodyId, force: DVec3, torque: DVec3) -> Result<(), SimError> {
         Check(Item::Whole).each_within("force", force + torque, -1e40, 1e40)?;
-        let rotation = self.entry(id)?.body.motion.rotation;
-        let [impulse, twist] = [force, torque].map(|push| rotation * push * TICK);
-        match self.state.index_of(id) {
-            Some(index) => self.state.movers[index].body.kick(impulse, twist),
-            None => self.state.props.kick(id, impulse, twist),
+        let index = self.index(id)?;
+        let before = self.state.entries[index].body.motion;
+        let [linear, angular] = [force, torque].map(|push| before.rotation * push * TICK);
+        let cargo = self.state.cargo(index, self.now.universe());
+        self.state.entries[index].kick(Twist { linear, angular }, cargo);
+        let body = &mut self.state.entries[index].body;
+        let (motion, gain) = (body.motion, body.motion.twist() - before.twist());
+        if let Kind::Walker(walker) = &mut body.kind {
+            walker.feel_push(&motion, gain.linear, &self.now);
+        } else if let Some(cabin) = body.cabin() {
+            self.state.jolt(index, gain, self.now.universe());
+            self.now.carry(cabin, Some(&motion));
         }
         Ok(())
-    }
-
-    /// What pressed on what in the last tick. Standing and rolling on the ground do not count.
-    pub fn contacts(&self) -> impl Iterator<Item = Contact> {
-        self.contacts
-            .iter()
-            .copied()
-            .chain(self.state.props.contacts())
     }
 
     /// Moves everything by the same amount, which changes no later result but by that amount. On an
@@ -304,18 +293,14 @@ impl Sim {
         let (mut plan, mut state) = (self.universe().plan().clone(), self.state.clone());
         let mut shift = || -> Result<(), OutOfRange> {
             plan.shift(by)?;
-            let motions = state.movers.iter_mut().map(|entry| &mut entry.body.motion);
+            let motions = state.entries.iter_mut().map(|entry| &mut entry.body.motion);
             for motion in motions.filter(|motion| motion.frame == Frame::Space) {
                 motion.position = motion.position.shifted(by)?;
             }
-            state.props.shift(by)
+            Ok(())
         };
         shift().map_err(|error| Check(Item::Whole).fault("offset", error))?;
-        *self = Self {
-            now: Universe::new(plan)?.moment(state.tick as f64),
-            state,
-            contacts: Vec::new(),
-        };
+        *self = Self::with(&Universe::new(plan)?, state);
         Ok(())
     }
 
@@ -324,98 +309,28 @@ impl Sim {
     /// A body that reaches the edge of space is stopped there. The tick is made all the same, and
     /// the error names the body.
     pub fn step(&mut self) -> Result<(), SimError> {
-        debug_assert!(self.state.movers.is_sorted_by(|a, b| a.id < b.id));
-        self.contacts.clear();
+        debug_assert!(self.state.entries.is_sorted_by(|a, b| a.id < b.id));
         let mut doors = std::mem::take(&mut self.state.doors);
-        let around = Surroundings::starting(self.now.clone(), self.state.tick, &doors);
+        let mut around = Surroundings::starting(self.now.clone(), self.state.tick, &doors);
         let activators = self.state.activators();
-        let stopped = self.step_props(&around).or(self.step_movers(&around));
+        self.state.pass_on_inputs();
+        let stopped;
+        (self.impacts, stopped) = self.state.move_bodies(&mut around);
         let activators = self.state.change_seats(activators, &around);
         self.now = around.next;
-        doors::work(&self.now, &mut doors, &mut self.state.movers, &activators);
+        doors::work(&self.now, &mut doors, &mut self.state.entries, &activators);
         self.state.doors = doors;
         self.state.tick += 1;
-        match stopped.and_then(|id| self.entry(id).ok()) {
-            Some(entry) => Err(SimError::Edge(entry.name.to_string())),
-            None => Ok(()),
-        }
-    }
-
-    fn step_props(&mut self, around: &Surroundings) -> Option<BodyId> {
-        let State {
-            movers,
-            props,
-            tick,
-            ..
-        } = &mut self.state;
-        if props.is_empty()
-            && (movers.len() < 2 || movers.iter().all(|entry| entry.body.chassis().is_none()))
-        {
-            return None;
-        }
-        let (crowd, mut impulses, mut stopped) =
-            (Crowd::new(movers, &around.now), Vec::new(), None);
-        crowd.part(&mut impulses, &mut self.contacts);
-        for outcome in props.step(*tick, around, &crowd) {
-            impulses.extend(outcome.impulses);
-            self.contacts.extend(outcome.contacts);
-            stopped = stopped.or(outcome.stopped);
-        }
-        impulses.iter().for_each(|impulse| impulse.apply(movers));
-        stopped
-    }
-
-    fn step_movers(&mut self, around: &Surroundings) -> Option<BodyId> {
-        self.state.pass_on_inputs();
-        let step = |entry: &mut Entry| match entry.body.advance(&entry.input, around) {
-            Err(OutOfRange) => Some(Err(entry.id)),
-            Ok(knock) => {
-                let (
-                    impact,
-                    Motion {
-                        frame,
-                        position,
-                        rotation,
-                        ..
-                    },
-                ) = knock.filter(|(impact, _)| impact.speed > 0.0)?;
-                let other = match frame {
-                    Frame::Site(site) => Target::Site(site),
-                    Frame::Ground(planet) => Target::Planet(planet),
-                    _ => return None,
-                };
-                let depth = (rotation.inverse() * impact.normal)
-                    .abs()
-                    .dot(entry.body.cuboid()?.half_extents);
-                let position = position.offset(impact.normal * -depth).ok()?;
-                Some(Ok(Contact {
-                    body: entry.id,
-                    other,
-                    frame,
-                    position,
-                    normal: impact.normal,
-                    impulse: impact.speed * entry.body.mass(),
-                }))
-            }
-        };
-        let movers = &mut self.state.movers;
-        let results: Vec<Result<Contact, BodyId>> =
-            if movers.len() >= MANY && rayon::current_num_threads() > 1 {
-                movers
-                    .par_iter_mut()
-                    .with_min_len(MANY / 4)
-                    .filter_map(step)
-                    .collect()
-            } else {
-                movers.iter_mut().filter_map(step).collect()
-            };
-        self.contacts.extend(results.iter().flatten());
-        results.into_iter().find_map(Result::err)
+        stopped.map_or(Ok(()), |index| {
+            Err(SimError::Edge(self.state.entries[index].name.to_string()))
+        })
     }
 }
 
 impl State {
     fn index_of(&self, id: BodyId) -> Option<usize> {
-        self.movers.binary_search_by_key(&id, |entry| entry.id).ok()
+        self.entries
+            .binary_search_by_key(&id, |entry| entry.id)
+            .ok()
     }
 }

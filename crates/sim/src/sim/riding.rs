@@ -9,60 +9,69 @@ use crate::motion::{Frame, Motion};
 use crate::plan::Craft;
 use crate::surroundings::{Footing, Surroundings};
 use crate::units::{HALF_HEIGHT, MAP_UNIT};
+use crate::zones::Traveller;
+use farlands_space::Position;
 use glam::DVec3;
 
 /// Metres from a craft's box within which a walker can get in.
 const ARMS_REACH: f64 = 2.5;
+/// Metres from a seat in a cabin within which they can take it.
+const SEAT_REACH: f64 = 1.2;
 
 impl State {
     /// The walkers who press [`Input::activate`] anew in this tick.
     pub(super) fn activators(&self) -> Vec<usize> {
         let presses = |&index: &usize| {
-            let entry = &self.movers[index];
+            let entry = &self.entries[index];
             entry.input.activate
                 && entry
                     .body
                     .walker()
                     .is_some_and(|walker| !walker.is_activating)
         };
-        (0..self.movers.len()).filter(presses).collect()
+        (0..self.entries.len()).filter(presses).collect()
     }
 
-    fn partner(&self, index: usize) -> Option<usize> {
-        self.index_of(match &self.movers[index].body.kind {
-            Kind::Walker(walker) => walker.riding?,
-            Kind::Craft(chassis) => chassis.driver?,
-            Kind::Prop(_) => return None,
-        })
+    /// The craft that a walker sits in.
+    fn ridden(&self, index: usize) -> Option<usize> {
+        self.index_of(self.entries[index].body.walker()?.riding?)
     }
 
     /// Each walker who sits in a craft, with that craft.
     fn rides(&self) -> Vec<[usize; 2]> {
-        let riders =
-            (0..self.movers.len()).filter(|&index| self.movers[index].body.walker().is_some());
-        riders
-            .filter_map(|rider| Some([rider, self.partner(rider)?]))
+        (0..self.entries.len())
+            .filter_map(|rider| Some([rider, self.ridden(rider)?]))
             .collect()
     }
 
     pub(super) fn pass_on_inputs(&mut self) {
         for [rider, craft] in self.rides() {
-            self.movers[craft].input = self.movers[rider].input;
+            if self.entries[rider]
+                .body
+                .walker()
+                .is_some_and(|walker| walker.seat == 0)
+            {
+                self.entries[craft].input = self.entries[rider].input;
+            }
         }
     }
 
-    /// Parts a walker from their craft, or a craft from its walker.
+    /// Parts a walker from their craft, or a craft from its walkers.
     pub(super) fn unseat(&mut self, index: usize) {
-        for index in self
-            .partner(index)
+        for [rider, craft] in self
+            .rides()
             .into_iter()
-            .flat_map(|partner| [index, partner])
+            .filter(|ride| ride.contains(&index))
         {
-            let entry = &mut self.movers[index];
-            match &mut entry.body.kind {
-                Kind::Walker(walker) => walker.riding = None,
-                Kind::Craft(chassis) => (chassis.driver, entry.input) = (None, Input::default()),
-                Kind::Prop(_) => {}
+            let id = self.entries[rider].id;
+            if let Kind::Walker(walker) = &mut self.entries[rider].body.kind {
+                (walker.riding, walker.seat) = (None, 0);
+            }
+            let entry = &mut self.entries[craft];
+            if let Kind::Craft(chassis) = &mut entry.body.kind
+                && chassis.driver == Some(id)
+            {
+                (chassis.driver, entry.input) = (None, Input::default());
             }
         }
     }
@@ -74,60 +83,93 @@ impl State {
         around: &Surroundings,
     ) -> Vec<usize> {
         for [rider, craft] in self.rides() {
-            let motion = self.movers[craft].body.motion;
-            let entry = &mut self.movers[rider];
+            let motion = self.entries[craft].body.motion;
+            let entry = &mut self.entries[rider];
             entry.body.motion = motion;
             if let Kind::Walker(walker) = &mut entry.body.kind {
                 (walker.yaw, walker.pitch, walker.is_activating) =
                     (entry.input.yaw, entry.input.pitch, entry.input.activate);
             }
         }
-        activators.retain(|&walker| match self.partner(walker) {
+        activators.retain(|&walker| match self.ridden(walker) {
             Some(craft) => self.get_out(walker, craft, around).is_none(),
             None => self.get_in(walker, around).is_none(),
         });
         activators
     }
 
+    /// The free seat of a craft that a walker can reach, with metres to it.
+    fn seat_for(&self, own: &Motion, craft: usize, around: &Surroundings) -> Option<(u8, f64)> {
+        let entry = &self.entries[craft];
+        let (craft, id) = (entry.body.chassis()?.craft, entry.id);
+        let is_free = |seat: &u8| {
+            let mut walkers = self.entries.iter().filter_map(|entry| entry.body.walker());
+            !walkers.any(|walker| walker.riding == Some(id) && walker.seat == *seat)
+        };
+        if let Some(cabin) = craft.cabin {
+            let seats = (0..u8::MAX).zip(&around.site(cabin).0.seats);
+            let gaps = seats.map(|(seat, mark)| (seat, mark.point.distance(local(own.position))));
+            let near = gaps.filter(|(seat, gap)| {
+                own.frame == Frame::Site(cabin) && *gap < SEAT_REACH && is_free(seat)
+            });
+            return near.min_by(|a, b| a.1.total_cmp(&b.1));
+        }
+        let motion = around.next.convert(&entry.body.motion, own.frame).ok()?;
+        let way = DVec3::from(motion.position - own.position);
+        let gap = ((motion.rotation.inverse() * way).abs() - craft.half_size)
+            .max(DVec3::ZERO)
+            .length();
+        let is_open = || {
+            !matches!(own.frame, Frame::Site(_))
+                || around
+                    .footing(own, way.length())
+                    .cast(local(own.position), way, Hull::Point)
+                    .is_none()
+        };
+        let seat = (gap < ARMS_REACH && is_open()).then(|| (0..craft.seats).find(is_free));
+        Some((seat??, gap))
+    }
+
     fn get_in(&mut self, walker: usize, around: &Surroundings) -> Option<()> {
-        let own = self.movers[walker].body.motion;
-        let gaps = self.movers.iter().enumerate().filter_map(|(index, entry)| {
-            let chassis = entry
-                .body
-                .chassis()
-                .filter(|chassis| chassis.driver.is_none())?;
-            let motion = around.next.convert(&entry.body.motion, own.frame).ok()?;
-            let way = DVec3::from(motion.position - own.position);
-            let gap = ((motion.rotation.inverse() * way).abs() - chassis.craft.half_size)
-                .max(DVec3::ZERO)
-                .length();
-            let is_open = || {
-                !matches!(own.frame, Frame::Site(_))
-                    || around
-                        .footing(&own, way.length())
-                        .cast(local(own.position), way, Hull::Point)
-                        .is_none()
-            };
-            (gap < ARMS_REACH && is_open()).then_some((index, gap))
-        });
-        let (craft, _) = gaps.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let [walker, craft] = self.movers.get_disjoint_mut([walker, craft]).ok()?;
+        let own = self.entries[walker].body.motion;
+        let seats = (0..self.entries.len())
+            .filter_map(|craft| Some((craft, self.seat_for(&own, craft, around)?)));
+        let (craft, (seat, _)) = seats.min_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
+        let [walker, craft] = self.entries.get_disjoint_mut([walker, craft]).ok()?;
         if let (Kind::Walker(person), Kind::Craft(chassis)) =
             (&mut walker.body.kind, &mut craft.body.kind)
         {
-            (person.riding, chassis.driver) = (Some(craft.id), Some(walker.id));
+            (person.riding, person.seat, person.support) = (Some(craft.id), seat, None);
             (person.is_grounded, person.is_ducked, person.ducking) = (false, false, 0);
+            chassis.driver = chassis.driver.or((seat == 0).then_some(walker.id));
         }
         walker.body.motion = craft.body.motion;
         Some(())
     }
 
     fn get_out(&mut self, walker: usize, craft: usize, around: &Surroundings) -> Option<()> {
-        let body = &self.movers[craft].body;
-        let mut outside = doorstep(&body.chassis()?.craft, &body.motion, around)?;
-        around.next.settle(&mut outside, false);
+        let (body, seat) = (
+            &self.entries[craft].body,
+            self.entries[walker].body.walker()?.seat,
+        );
+        let mut outside = match body.cabin() {
+            Some(cabin) => {
+                let seats = &around.site(cabin).0.seats;
+                let mark = seats.get(usize::from(seat)).or(seats.first())?;
+                let mut motion = Motion::at(
+                    Frame::Site(cabin),
+                    Position::ORIGIN.offset(mark.point).ok()?,
+                );
+                motion.rotation = mark.rotation;
+                motion
+            }
+            None => doorstep(&body.chassis()?.craft, &body.motion, around)?,
+        };
+        around
+            .next
+            .settle(&mut outside, Traveller::Walker(Hull::Standing));
         self.unseat(walker);
-        self.movers[walker].body.motion = outside;
+        self.entries[walker].body.motion = outside;
         Some(())
     }
 }

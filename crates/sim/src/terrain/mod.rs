@@ -4,6 +4,7 @@
 //! the triangles lie in planes through the centre, and the one under a point is found by division.
 
 mod cast;
+mod mesh;
 mod noise;
 mod patch;
 

@@ -8,8 +8,8 @@ use std::cell::Cell;
 const FALLOFF: f64 = 0.47;
 /// The octaves that make continents. Those after them are rough on mountains and calm on plains.
 const BROAD_OCTAVES: u32 = 3;
-/// A thread remembers 2⁸ heights.
-const RECENT_BITS: u32 = 8;
+/// A thread remembers 2¹² heights.
+const RECENT_BITS: u32 = 12;
 
 /// The bits of a direction and of the [`Hills`], which are all that a height depends on.
 type Question = [u64; 6];

@@ -40,15 +40,6 @@ impl PatchId {
         })
     }
 
-    /// Its face, level, x and y.
-    pub(crate) fn parts(self) -> (u8, u8, u32, u32) {
-        (self.face, self.level, self.x, self.y)
-    }
-
-    pub(crate) fn from_parts((face, level, x, y): (u8, u8, u32, u32)) -> Self {
-        Self { face, level, x, y }
-    }
-
     /// 0 for a root; each level has cells half as wide.
     pub fn level(self) -> u8 {
         self.level
@@ -78,13 +69,6 @@ impl Terrain {
     /// The level whose patches are the very ground that bodies collide with.
     pub fn finest_level(&self) -> u8 {
         (self.cells / PatchId::CELLS).ilog2() as u8
-    }
-
-    /// Whether a patch is one of this terrain's, at the finest level.
-    pub(crate) fn is_finest(&self, id: PatchId) -> bool {
-        id.face < 6
-            && id.level == self.finest_level()
-            && id.x.max(id.y) < self.cells / PatchId::CELLS
     }
 
     /// The four that replace a patch; `None` at the finest level.

@@ -1,25 +1,28 @@
 //! People on foot. In a site they move as a Half-Life player does; on a planet they keep its pace
 //! and follow the surface.
 
+mod footing;
 mod planet;
 mod site;
 mod slide;
 
+pub use footing::{Support, find_support, shove, walls};
 pub use planet::along_surface;
 
+use crate::check::{Check, Checked};
 use crate::id::BodyId;
 use crate::input::Input;
-use crate::math::{about, yaw};
-use crate::motion::{Frame, Impact, Motion};
+use crate::level::Hull;
+use crate::math::{about, with_up, yaw};
+use crate::moment::Moment;
+use crate::motion::{Frame, Impact, Motion, TOP_SPEED, TOP_SPIN};
 use crate::surroundings::Surroundings;
-use crate::units::{HALF_HEIGHT, MAP_UNIT, TICK};
+use crate::units::{DUCK_DROP, HALF_HEIGHT, MAP_UNIT, TICK};
 use farlands_goldsrc::player;
 use farlands_space::OutOfRange;
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
 
-/// Map units by which ducking lowers the centre.
-const DUCK_DROP: f64 = player::ORIGIN_HEIGHT - player::DUCKED_ORIGIN_HEIGHT;
 /// Map units a second.
 const RUN: f64 = 320.0;
 const DUCKED_PACE: f64 = 0.333;
@@ -33,11 +36,15 @@ const ACCELERATION: f64 = 10.0;
 /// Map units.
 const STEP: f64 = 18.0;
 /// The least `normal · up` of ground that can be stood on.
-const WALKABLE: f64 = 0.7;
+pub const WALKABLE: f64 = 0.7;
 /// Map units a second. A walker who rises faster has left the ground.
 const LIFT_OFF: f64 = 180.0;
 /// How long ducking takes on the ground.
 const DUCK_TICKS: u8 = 24;
+/// Metres a second squared that a walker's suit gives in free fall.
+const THRUST: f64 = 1.0;
+/// Metres a second squared. A weaker pull gives no up.
+const FAINTEST: f64 = 1e-4;
 
 /// What a walker remembers from tick to tick, besides their [`Motion`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,6 +70,12 @@ pub struct Walker {
     pub hopping: u8,
     /// The vehicle or ship that they sit in.
     pub riding: Option<BodyId>,
+    /// Their seat in that; 0 is the driver's.
+    pub seat: u8,
+    /// The body that they stand on.
+    pub support: Option<Support>,
+    /// Whether a push has raised them, so that the ground lets go however slowly they rise.
+    pub is_lifted: bool,
 }
 
 impl Walker {
@@ -92,23 +105,90 @@ impl Walker {
             }
     }
 
+    pub(crate) fn hull(&self) -> Hull {
+        if self.is_ducked {
+            Hull::Ducked
+        } else {
+            Hull::Standing
+        }
+    }
+
+    pub(crate) fn check(&self, check: Check) -> Checked {
+        let is_angle = self.yaw.abs() <= 1e9 && self.pitch.abs() <= 90.0;
+        check.that(is_angle, "yaw", "is no angle")?;
+        self.support.map_or(Ok(()), |support| {
+            check.that(support.normal.is_normalized(), "support", "has no normal")?;
+            check.within("support", support.spin, -4.0 * TOP_SPIN, 4.0 * TOP_SPIN)?;
+            check.each_within(
+                "support",
+                support.velocity,
+                -4.0 * TOP_SPEED,
+                4.0 * TOP_SPEED,
+            )
+        })
+    }
+
+    /// Lets go of the ground, if a change of velocity outdoes a tick of their weight.
+    pub(crate) fn feel_push(&mut self, motion: &Motion, gain: DVec3, around: &Moment) {
+        let weight = match around.universe().level(motion.frame) {
+            Some(level) => level.walker_gravity,
+            None => around.gravity(motion.frame, motion.position).length(),
+        };
+        if gain.dot(motion.rotation * DVec3::Z) > weight * TICK {
+            (self.is_lifted, self.is_grounded, self.support) = (true, false, None);
+        }
+    }
+
+    /// How their box is turned. As in Half-Life, it does not follow their look.
+    pub(crate) fn box_rotation(&self, motion: &Motion) -> DQuat {
+        match motion.frame {
+            Frame::Site(_) => DQuat::IDENTITY,
+            _ => motion.rotation * yaw(-f64::from(self.yaw)),
+        }
+    }
+
+    /// A tick among scenery, and on the body that they stand on.
     pub(crate) fn step(
         &mut self,
         motion: &mut Motion,
         input: &Input,
         around: &Surroundings,
     ) -> Result<Option<Impact>, OutOfRange> {
-        if input.yaw != self.yaw {
-            motion.rotation =
-                (motion.rotation * yaw(f64::from(input.yaw) - f64::from(self.yaw))).normalize();
+        match (self.support, motion.frame) {
+            (Some(support), _) => footing::step(self, motion, input, &support, around),
+            (None, Frame::Site(site)) => site::step(self, motion, input, site, around),
+            (None, _) => planet::step(self, motion, input, around),
+        }
+    }
+
+    /// Takes in the input's look and buttons, and stands up against gravity.
+    pub(crate) fn turn(&mut self, motion: &mut Motion, input: &Input, around: &Surroundings) {
+        let carried = self
+            .support
+            .map_or(0.0, |support| (support.spin * TICK).to_degrees());
+        let degrees = f64::from(input.yaw) - f64::from(self.yaw) + carried;
+        if degrees != 0.0 {
+            motion.rotation = (motion.rotation * yaw(degrees)).normalize();
         }
         (self.yaw, self.pitch, motion.spin) = (input.yaw, input.pitch, DVec3::ZERO);
         self.has_jumped &= input.jump;
         self.is_activating = input.activate;
-        match motion.frame {
-            Frame::Site(site) => site::step(self, motion, input, around.site(site)),
-            _ => planet::step(self, motion, input, around),
+        let up = match motion.frame {
+            Frame::Site(_) => DVec3::Z,
+            frame => -around.now.gravity(frame, motion.position),
+        };
+        if up.length_squared() > FAINTEST * FAINTEST {
+            motion.rotation = with_up(motion.rotation, up.normalize());
         }
+        self.is_lifted &= motion.velocity.dot(motion.rotation * DVec3::Z) > 0.0;
+    }
+
+    /// What their suit's thrusters add to their velocity in a tick.
+    fn thrust(&self, motion: &Motion, input: &Input) -> DVec3 {
+        let levers = input.levers();
+        let rise = levers.z + f64::from(input.jump) - f64::from(input.duck);
+        let wish = self.view(motion) * levers.x + motion.rotation * DVec3::new(0.0, levers.y, rise);
+        wish.clamp_length_max(1.0) * (THRUST * TICK)
     }
 
     /// The unit direction that the eyes look in.

@@ -4,20 +4,21 @@ use super::{
     AIR_WISH, DUCK_DROP, FRICTION, LIFT_OFF, RUN, STEP, WALKABLE, Walker, accelerated, stroke,
     with_friction,
 };
+use crate::collider::Collider;
 use crate::globe::Globe;
 use crate::input::Input;
-use crate::math::{local, with_up};
+use crate::math::local;
 use crate::motion::{Impact, Motion};
 use crate::surroundings::Surroundings;
 use crate::terrain::Ground;
-use crate::units::{MAP_UNIT, TICK};
+use crate::units::{MAP_UNIT, TICK, WALKER_MASS};
 use farlands_space::{OutOfRange, Position};
 use glam::DVec3;
 
 /// Metres a second: as high as a Half-Life jump under Earth's gravity.
-const JUMP_SPEED: f64 = 4.74;
-/// Metres a second squared. A weaker pull gives no up.
-const FAINTEST: f64 = 1e-4;
+pub const JUMP_SPEED: f64 = 4.74;
+/// Metres over the ground up to which a walker steers as in a Half-Life jump.
+const JUMPING: f64 = 8.0;
 /// Metres a second. Anything faster skips over the ground rather than following it.
 const SKIPPING: f64 = 40.0;
 /// Metres under the sea's surface at which a swimmer's centre floats, with their eyes out.
@@ -47,13 +48,10 @@ pub fn step(
     input: &Input,
     around: &Surroundings,
 ) -> Stepped {
-    let gravity = around.now.gravity(motion.frame, motion.position);
-    if gravity.length_squared() > FAINTEST * FAINTEST {
-        motion.rotation = with_up(motion.rotation, -gravity.normalize());
-    }
     (walker.hopping, walker.water_level) = (0, 0);
     let Some(globe) = around.globe(motion.frame) else {
         walker.is_grounded = false;
+        motion.velocity += walker.thrust(motion, input);
         return around.coast(motion).map(|()| None);
     };
     let mut hiker = Hiker {
@@ -126,7 +124,7 @@ impl Hiker<'_> {
             velocity.dot(here.normal) > LIFT_OFF * MAP_UNIT || velocity.length() > SKIPPING;
         let is_above = from.length() - here.radius > self.walker.half_height() + STEP * MAP_UNIT;
         if jumps || is_thrown || is_above || !self.is_walkable(&here) {
-            if jumps {
+            if jumps && !is_above {
                 self.walker.has_jumped = true;
                 self.motion.velocity += self.up * (JUMP_SPEED - velocity.dot(self.up).min(0.0));
             }
@@ -168,7 +166,11 @@ impl Hiker<'_> {
     }
 
     fn fly(&mut self) -> Stepped {
-        if self.input.levers() != DVec3::ZERO {
+        let is_jumping = self.motion.velocity.length() < SKIPPING
+            && self.globe.terrain.clearance(self.point()) < JUMPING / 2.0;
+        if !is_jumping {
+            self.motion.velocity += self.walker.thrust(self.motion, self.input);
+        } else if self.input.levers() != DVec3::ZERO {
             let velocity = accelerated(
                 self.motion.velocity / MAP_UNIT,
                 self.wish_along(self.up),
@@ -176,6 +178,8 @@ impl Hiker<'_> {
             );
             self.motion.velocity = velocity * MAP_UNIT;
         }
+        let half = Collider::of_walker(self.walker.is_ducked).half_size;
+        self.motion.velocity += self.around.drag(self.motion, half, WALKER_MASS) * TICK;
         self.around.first_kick(self.motion);
         let impact = self.drift()?;
         if !self.walker.is_grounded {

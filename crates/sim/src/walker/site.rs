@@ -6,9 +6,10 @@ use super::{
     stroke, with_friction,
 };
 use crate::input::Input;
-use crate::level::{Door, Hull, Level, Solids};
-use crate::math::{local, with_up};
+use crate::level::{Hull, Solids};
+use crate::math::local;
 use crate::motion::{Impact, Motion};
+use crate::surroundings::Surroundings;
 use crate::units::{MAP_GRAVITY, MAP_UNIT, TICK};
 use farlands_goldsrc::Contents;
 use farlands_goldsrc::geometry::Bounds;
@@ -20,10 +21,11 @@ const TOP_SPEED: f64 = 2000.0;
 const JUMP_HEIGHT: f64 = 45.0;
 const LADDER_SPEED: f64 = 200.0;
 const LADDER_JUMP: f64 = 270.0;
-/// Holds every trace of one tick.
+/// Holds every trace of one tick, beyond the move itself.
 const REACH: f64 = 160.0;
 const HOP_TICKS: u8 = 120;
-const HALF_FALL: DVec3 = DVec3::new(0.0, 0.0, -MAP_GRAVITY * TICK / 2.0);
+/// Metres a second squared. Under a weaker pull to the floor, a walker floats.
+const WEIGHTLESS: f64 = 0.1;
 
 struct Player<'a> {
     walker: &'a mut Walker,
@@ -34,26 +36,41 @@ struct Player<'a> {
     ahead: DVec3,
     view: DVec3,
     liquid: Option<Contents>,
+    /// What half a tick of falling adds to the velocity.
+    half_fall: DVec3,
+    /// What their suit adds in a tick, if they float.
+    thrust: Option<DVec3>,
+}
+
+/// Map units a second: what takes a player 45 units high in Half-Life.
+pub fn jump_speed() -> f64 {
+    (2.0 * MAP_GRAVITY * JUMP_HEIGHT).sqrt()
 }
 
 pub fn step(
     walker: &mut Walker,
     motion: &mut Motion,
     input: &Input,
-    (level, doors): (&Level, &[Door]),
+    site: u16,
+    around: &Surroundings,
 ) -> Result<Option<Impact>, OutOfRange> {
-    motion.rotation = with_up(motion.rotation, DVec3::Z);
-    let start = local(motion.position) / MAP_UNIT;
-    let hull = if walker.is_ducked {
-        Hull::Ducked
-    } else {
-        Hull::Standing
-    };
+    let ((level, doors), hull) = (around.site(site), walker.hull());
+    let (start, mut velocity) = (
+        local(motion.position) / MAP_UNIT,
+        motion.velocity / MAP_UNIT,
+    );
+    if !level.moves() {
+        velocity = velocity.clamp(DVec3::splat(-TOP_SPEED), DVec3::splat(TOP_SPEED));
+    }
+    let apparent = around.undamped_fall(motion);
+    let pull = apparent.map_or(DVec3::ZERO, |own| (own.end.linear - motion.velocity) / TICK)
+        - DVec3::Z * level.walker_gravity;
+    let near = Bounds::of([start, start + velocity * TICK]).grown(REACH);
     let mut player = Player {
-        solids: Solids::new(level, doors, Some(Bounds::of([start]).grown(REACH))),
+        solids: Solids::new(level, doors, Some(near)),
         body: Slider {
             origin: start,
-            velocity: motion.velocity / MAP_UNIT,
+            velocity,
             hull,
             impact: None,
         },
@@ -62,6 +79,8 @@ pub fn step(
             .normalize_or(DVec3::X),
         view: walker.view(motion),
         liquid: None,
+        half_fall: pull / MAP_UNIT * (TICK / 2.0),
+        thrust: (pull.z > -WEIGHTLESS).then(|| walker.thrust(motion, input) / MAP_UNIT),
         walker,
         input,
     };
@@ -102,7 +121,6 @@ impl Player<'_> {
     }
 
     fn advance(&mut self) {
-        self.limit_speed();
         self.find_footing();
         self.duck();
         if let Some(normal) = self.solids.ladder_at(self.body.origin, self.body.hull) {
@@ -111,16 +129,17 @@ impl Player<'_> {
             self.hop();
         } else if self.walker.water_level >= 2 {
             self.swim();
+        } else if let Some(thrust) = self.thrust {
+            self.float(thrust);
         } else {
             self.run();
         }
     }
 
-    fn limit_speed(&mut self) {
-        self.body.velocity = self
-            .body
-            .velocity
-            .clamp(DVec3::splat(-TOP_SPEED), DVec3::splat(TOP_SPEED));
+    fn float(&mut self, thrust: DVec3) {
+        self.body.velocity += self.half_fall + thrust;
+        self.body = self.body.slid(&self.solids, true);
+        self.body.velocity += self.half_fall;
     }
 
     fn left(&self) -> DVec3 {
@@ -140,7 +159,8 @@ impl Player<'_> {
             .into_iter()
             .take_while(|&point| self.solids.liquid_at(point).is_some());
         self.walker.water_level = self.liquid.map_or(0, |_| 1 + above.count() as u8);
-        let ground = (self.body.velocity.z <= LIFT_OFF)
+        let lift_off = if self.walker.is_lifted { 0.0 } else { LIFT_OFF };
+        let ground = (self.body.velocity.z <= lift_off && self.thrust.is_none())
             .then(|| self.solids.sweep(origin, origin - DVec3::Z * 2.0, hull));
         let ground = ground.filter(|ground| ground.normal.z >= WALKABLE);
         self.walker.is_grounded = ground.is_some();
@@ -179,14 +199,14 @@ impl Player<'_> {
     }
 
     fn run(&mut self) {
-        self.body.velocity += HALF_FALL;
+        self.body.velocity += self.half_fall;
         if self.input.jump && self.walker.is_grounded && !self.walker.has_jumped {
             self.jump();
         }
         let wish = self.walker.wish(self.input);
         let wish = self.ahead * wish.x + self.left() * wish.y;
         if self.walker.is_grounded {
-            let level = self.body.velocity.with_z(0.0);
+            let level = (self.body.velocity + self.half_fall).with_z(0.0);
             let friction = if self.is_near_edge(level) {
                 2.0 * FRICTION
             } else {
@@ -207,7 +227,7 @@ impl Player<'_> {
             self.body.note_impact(DVec3::Z);
             self.body.velocity.z = 0.0;
         } else {
-            self.body.velocity += HALF_FALL;
+            self.body.velocity += self.half_fall;
         }
     }
 
@@ -226,7 +246,7 @@ impl Player<'_> {
         if self.body.velocity.length() > HOPPING_LIMIT {
             self.body.velocity = self.body.velocity.normalize() * (0.65 * HOPPING_LIMIT);
         }
-        self.body.velocity.z = (2.0 * MAP_GRAVITY * JUMP_HEIGHT).sqrt() + HALF_FALL.z;
+        self.body.velocity.z = jump_speed() + self.half_fall.z;
         (self.walker.is_grounded, self.walker.has_jumped) = (false, true);
     }
 

@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it.
-const ORDER: &str = "units math table id error check motion input gravity shape plan terrain globe \
-    level universe moment zones surroundings walker craft body entry crowd props sim rays script";
+const ORDER: &str = "units math table id error check motion input gravity shape plan joint collider \
+    terrain globe level universe moment zones surroundings physics walker craft body moves group alone \
+    entry sim rays script";
 
 fn files(path: PathBuf) -> Vec<PathBuf> {
     match fs::read_dir(&path) {

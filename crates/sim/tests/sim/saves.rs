@@ -1,4 +1,4 @@
-//! Every honest save is taken with its caches, and no other does harm.
+//! Every honest save is taken whole, and no other does harm.
 //!
 //! `FARLANDS_SEEDS=0..200` runs the seeded tests with those seeds.
 
@@ -95,7 +95,7 @@ fn meddle(sim: &mut Sim, rng: &mut Rng, has_terrain: bool) {
 }
 
 #[test]
-fn a_save_at_any_moment_keeps_its_caches_and_goes_on_with_the_same_bits() {
+fn a_save_at_any_moment_goes_on_with_the_same_bits() {
     let empty = world();
     for seed in seeds() {
         let (mut sim, mut rng) = (empty.clone(), Rng::with_seed(seed));
@@ -104,12 +104,7 @@ fn a_save_at_any_moment_keeps_its_caches_and_goes_on_with_the_same_bits() {
             let save = sim.save();
             let mut resumed = Sim::resume(sim.universe(), &save)
                 .unwrap_or_else(|error| panic!("seed {seed}, round {round}: {error}"));
-            // Caches that were built anew would lack the contacts, and be shorter.
-            assert_eq!(
-                resumed.save().len(),
-                save.len(),
-                "seed {seed}, round {round}"
-            );
+            assert!(resumed.save() == save, "seed {seed}, round {round}");
             // The long pauses let props fall asleep.
             let ticks = if rng.u8(..12) == 0 { 150 } else { rng.u32(..4) };
             sim.run(ticks);
@@ -232,7 +227,7 @@ fn a_refusal_says_what_is_wrong() {
             refusal(&0.375_f32.to_le_bytes(), &9.0_f32.to_le_bytes()),
             "body 0: its input",
         ),
-        (refusal(b"save\n\x01", b"save\n\x02"), "of version 2"),
+        (refusal(b"save\n\x02", b"save\n\x03"), "of version 3"),
         (refusal(b"room", b"hall"), "other planets, sites or doors"),
     ] {
         assert!(error.contains(words), "{error}");

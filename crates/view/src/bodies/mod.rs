@@ -106,15 +106,18 @@ type Put<'a> = &'a mut dyn FnMut(Piece, Placing, DVec3);
 fn craft_pieces(chassis: &Chassis, placing: Placing, put: Put) {
     let craft = &chassis.craft;
     let stretch = models::stretch(craft);
-    put(
-        if craft.flies {
-            Piece::Ship
-        } else {
-            Piece::Rover
-        },
-        placing,
-        stretch,
-    );
+    // A cabin is drawn as the site that it is.
+    if craft.cabin.is_none() {
+        put(
+            if craft.flies {
+                Piece::Ship
+            } else {
+                Piece::Rover
+            },
+            placing,
+            stretch,
+        );
+    }
     for (wheel, (mount, spring)) in craft.mounts().into_iter().zip(chassis.springs).enumerate() {
         if craft.flies {
             put(
@@ -206,7 +209,10 @@ impl Bodies {
                 Kind::Craft(chassis) => craft_pieces(chassis, placing, &mut put),
                 Kind::Walker(walker) if walker.riding.is_none() => {
                     let pace = if walker.is_grounded {
-                        (motion.velocity.length() / 10.0).min(0.8)
+                        let carried = walker
+                            .support
+                            .map_or(DVec3::ZERO, |support| support.velocity);
+                        (motion.velocity.distance(carried) / 10.0).min(0.8)
                     } else {
                         0.0
                     };

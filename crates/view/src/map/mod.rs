@@ -168,8 +168,9 @@ impl Site {
         if bounds.touches(&Bounds::of([frustum.eye])) {
             list.murk = self.liquid_at(frustum.eye, &placed).unwrap_or(list.murk);
         }
-        let light = match universe.plan().sites[index].location {
-            Location::Surface { planet, .. } => {
+        let site = &universe.plan().sites[index];
+        let light = match site.location {
+            Location::Surface { planet, .. } if !site.is_in_orbit => {
                 NIGHT.lerp(DVec3::ONE, lighting.daylight(planet, centre))
             }
             _ => DVec3::ONE,

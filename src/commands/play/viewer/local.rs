@@ -149,7 +149,11 @@ impl Local {
         }
         Glimpse {
             ticks,
-            moment: self.sim.universe().moment(ticks),
+            moment: self
+                .sim
+                .universe()
+                .moment(ticks)
+                .carrying(bodies.iter().map(|(_, body)| body)),
             doors,
             bodies,
             player: self.player,

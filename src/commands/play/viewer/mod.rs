@@ -1,6 +1,7 @@
 //! `play` with a GPU or a window.
 
 mod game;
+mod helm;
 mod join;
 mod local;
 mod pose;

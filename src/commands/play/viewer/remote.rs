@@ -57,11 +57,14 @@ impl Game for Remote {
             .client
             .universe()
             .ok_or_else(|| failure(&self.address, &"the server has sent no world"))?;
+        let bodies = self.client.bodies();
         Ok(Glimpse {
             ticks,
-            moment: universe.moment(ticks),
+            moment: universe
+                .moment(ticks)
+                .carrying(bodies.iter().map(|(_, body)| body)),
             doors: self.client.doors().to_vec(),
-            bodies: self.client.bodies(),
+            bodies,
             player: self.client.player(),
         })
     }

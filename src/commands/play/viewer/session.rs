@@ -1,13 +1,14 @@
 //! The window's loop.
 
 use super::game::{Game, Glimpse};
+use super::helm::{self, Helm};
 use super::pose;
 use super::raycast::Raycast;
 use super::readout::Readout;
 use crate::commands::play::arguments::Play;
 use crate::console::{self, Failure};
 use crate::report::place::whereabouts;
-use farlands_sim::{Frame, Input, Motion, Surroundings, TICK, Universe};
+use farlands_sim::{Input, Motion, Surroundings, TICK, Universe};
 use farlands_view::camera::{self, Flyer};
 use farlands_view::{Command, Controls, Corner, HELP, Panel, Scene, Sketch, Window};
 use std::sync::Arc;
@@ -22,7 +23,7 @@ pub struct Session {
     idle: Input,
     /// The yaw and pitch at which they got into a vehicle.
     seated_look: [f32; 2],
-    autopilot: Option<u16>,
+    helm: Helm,
     /// The clip hull that is shown, and its picture in each site.
     hull: Option<(usize, Vec<Arc<Sketch>>)>,
     shows_help: bool,
@@ -37,13 +38,6 @@ fn hull_sketches(universe: &Universe, hull: usize) -> Vec<Arc<Sketch>> {
         .collect()
 }
 
-fn is_in_ship(glimpse: &Glimpse) -> bool {
-    glimpse
-        .craft()
-        .and_then(|craft| craft.chassis())
-        .is_some_and(|chassis| chassis.craft.flies)
-}
-
 impl Session {
     pub fn new(window: Window, game: Box<dyn Game>, raycast: Option<Raycast>) -> Self {
         Self {
@@ -53,7 +47,7 @@ impl Session {
             flyer: None,
             idle: Input::default(),
             seated_look: [0.0; 2],
-            autopilot: None,
+            helm: Helm::default(),
             hull: None,
             shows_help: true,
             status: String::new(),
@@ -127,17 +121,8 @@ impl Session {
                     .is_none_or(|(shown, _)| shown != hull)
                     .then(|| (hull, hull_sketches(universe, hull)))
             }
-            Command::Autopilot if is_in_ship(glimpse) => {
-                let here = glimpse.craft().map(|ship| ship.motion.frame);
-                let mut planets = (0..)
-                    .zip(&universe.plan().planets)
-                    .filter(|(index, planet)| {
-                        !planet.look.shines && here != Some(Frame::Ground(*index))
-                    });
-                self.autopilot = planets
-                    .find(|(index, _)| Some(*index) > self.autopilot)
-                    .map(|(index, _)| index);
-            }
+            Command::Autopilot => self.helm.next_goal(glimpse),
+            Command::Hover => self.helm.switch_hover(),
             _ => {}
         }
     }
@@ -158,27 +143,15 @@ impl Session {
         if self.flyer.is_some() {
             return self.idle;
         }
-        let mut input = if is_in_ship(glimpse) {
+        let mut input = if helm::ship(glimpse).is_some() {
             controls.ship_input
         } else {
             controls.input
         };
-        let takes_over = input.cruise || [input.forward, input.left, input.up] != [0.0; 3];
-        self.autopilot = self
-            .autopilot
-            .filter(|_| is_in_ship(glimpse) && !takes_over);
-        input.autopilot = self.autopilot;
-        (
-            self.idle.yaw,
-            self.idle.pitch,
-            self.idle.autopilot,
-            self.idle.jump,
-        ) = (
-            input.yaw,
-            input.pitch,
-            input.autopilot,
-            glimpse.craft().is_some(),
-        );
+        self.helm.steer(&mut input, glimpse);
+        (self.idle.yaw, self.idle.pitch) = (input.yaw, input.pitch);
+        (self.idle.autopilot, self.idle.dock) = (input.autopilot, input.dock);
+        self.idle.jump = glimpse.craft().is_some() && (input.jump || helm::ship(glimpse).is_none());
         input
     }
 
@@ -241,20 +214,10 @@ impl Session {
             .player()
             .filter(|_| self.flyer.is_none())
             .map_or(eye, |player| player.motion);
-        let doing = match (
-            &self.flyer,
-            self.autopilot
-                .and_then(|planet| plan.planets.get(usize::from(planet))),
-            glimpse.craft(),
-        ) {
+        let doing = match (&self.flyer, self.helm.doing(glimpse), glimpse.craft()) {
             (Some(flyer), ..) => format!("flying free at {}", speed(flyer.speed())),
-            (_, Some(planet), _) => format!("autopilot to {}", planet.name),
-            (.., Some(_)) => if is_in_ship(glimpse) {
-                "piloting"
-            } else {
-                "driving"
-            }
-            .into(),
+            (_, Some(doing), _) => doing,
+            (.., Some(_)) => "driving".into(),
             _ => "on foot".into(),
         };
         let hull = self

@@ -6,10 +6,11 @@ pub trait Frozen<Live> {
     fn thaw(self) -> Live;
 }
 
-/// Declares a stored struct whose fields have the names of a live one's.
+/// Declares a stored struct whose fields have the names of a live one's. Live fields that it lacks
+/// follow, with their values.
 macro_rules! frozen {
-    ($name:ident for $live:path { $($field:ident: $kind:ty,)* }) => {
-        #[derive(Serialize, Deserialize)]
+    ($name:ident for $live:path { $($field:ident: $kind:ty,)* } $($later:ident = $value:expr),*) => {
+        #[derive(PartialEq, Serialize, Deserialize)]
         pub struct $name { $($field: $kind,)* }
 
         impl Frozen<$live> for $name {
@@ -18,7 +19,7 @@ macro_rules! frozen {
             }
 
             fn thaw(self) -> $live {
-                $live { $($field: self.$field.thaw(),)* }
+                $live { $($field: self.$field.thaw(),)* $($later: $value,)* }
             }
         }
     };

@@ -1,30 +1,25 @@
 //! The state as bytes.
 //!
-//! A save is a signature, a version, a postcard of that version's types and a checksum. Every body
-//! is in it in our own terms. The solver's caches are a part of their own, named by rapier's version:
-//! a release with another builds them anew.
+//! A save is a signature, a version, a postcard of that version's types and a checksum.
 
 mod check;
 mod frozen;
-mod islands;
 mod v1;
+mod v2;
+mod world;
 
 use super::hash::{append, digest};
 use super::{Sim, State};
-use crate::body::Kind;
-use crate::entry::Entry;
+use crate::body::Body;
 use crate::error::SimError;
-use crate::level::Door;
-use crate::props::{Fault, Props};
-use crate::surroundings::Surroundings;
+use crate::joint::JointId;
 use crate::table::Table;
 use crate::universe::Universe;
-use farlands_space::Displacement;
 use frozen::Frozen;
-use v1::Saved;
+use v2::Saved;
 
 const SIGNATURE: &[u8] = b"farlands save\n";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 impl Sim {
     /// The largest save that is read, in bytes.
@@ -33,15 +28,20 @@ impl Sim {
     /// Everything that has changed since the start, for [`Sim::resume`].
     pub fn save(&self) -> Vec<u8> {
         let saved = Saved {
-            universe: names(self.universe()).map(Table),
+            universe: world::names(self.universe()).map(Table),
+            facts: Some(Table(world::facts(self.universe().plan()))),
             offset: v1::Offset(self.universe().plan().offset),
             tick: self.state.tick,
             next_id: self.state.next_id,
             players: self.state.players,
             doors: Table(Frozen::freeze(&self.state.doors)),
-            entries: self.entries().into_iter().map(Frozen::freeze).collect(),
-            solver_name: &islands::name(),
-            solver: &islands::write(&self.state.props),
+            entries: self.state.entries.iter().map(v2::Entry::of).collect(),
+            next_joint: self.state.next_joint,
+            joints: self
+                .joints()
+                .map(|(id, joint)| (id.0, Frozen::freeze(joint)))
+                .collect(),
+            touches: Frozen::freeze(&self.state.touches),
         };
         let mut file = append([SIGNATURE, &[VERSION]].concat(), &saved);
         file.extend(digest(&file).to_le_bytes());
@@ -50,54 +50,52 @@ impl Sim {
 
     /// Goes on from a save with the same bits, in the place where it was made.
     ///
-    /// The bytes may be anyone's: all of them are checked. If the solver's caches are of another
-    /// release, or the map has changed round a prop, they are built anew. Every body is then kept,
-    /// but props go on with other last bits.
+    /// The bytes may be anyone's: all of them are checked. A universe is refused if its gravity, its
+    /// planets or the places of its sites differ from the save's.
     pub fn resume(universe: &Universe, file: &[u8]) -> Result<Self, SimError> {
         let saved = read(file)?;
-        let universe = moved_to(universe, &saved)?;
-        let (doors, entries): (Vec<Vec<Door>>, Vec<Entry>) =
-            (saved.doors.0.thaw(), saved.entries.thaw());
-        check::counters([saved.tick, saved.next_id, saved.players])
-            .and_then(|()| check::doors(&doors))
-            .and_then(|()| check::entries(&entries, saved.next_id, &universe))
-            .map_err(|fault| damaged(&fault))?;
-
-        let is_prop = |entry: &Entry| matches!(entry.body.kind, Kind::Prop(_));
-        let (loose, movers): (Vec<Entry>, Vec<Entry>) = entries.into_iter().partition(is_prop);
-        let around = Surroundings::new(&universe, saved.tick, &doors);
-        let cached = if saved.solver_name == islands::name() {
-            islands::read(saved.solver, &loose, &around)
-        } else {
-            Err(Fault::Unusable)
+        let universe = world::moved_to(universe, &saved)?;
+        let entries = saved
+            .entries
+            .into_iter()
+            .map(|entry| check::entry(entry, &universe));
+        let joint = |(id, joint): (u64, v2::Joint)| (JointId(id), joint.thaw());
+        let state = State {
+            tick: saved.tick,
+            next_id: saved.next_id,
+            players: saved.players,
+            entries: entries
+                .collect::<Result<_, _>>()
+                .map_err(|fault| damaged(&fault))?,
+            joints: saved.joints.into_iter().map(joint).collect(),
+            next_joint: saved.next_joint,
+            touches: saved.touches.thaw(),
+            doors: saved.doors.0.thaw(),
         };
-        let props = match cached {
-            Ok(props) => props,
-            Err(Fault::Unusable) => Props::from_iter(loose),
-            Err(Fault::Damaged(part)) => {
-                return Err(damaged(&format!("its solver is wrong in its {part}")));
-            }
-        };
-        Ok(Self {
-            now: around.now,
-            state: State {
-                tick: saved.tick,
-                next_id: saved.next_id,
-                players: saved.players,
-                movers,
-                props,
-                doors,
-            },
-            contacts: Vec::new(),
-        })
+        check::state(&state, &universe).map_err(|fault| damaged(&fault))?;
+        if saved.facts.is_none() {
+            world::check_footing(&state.entries, &universe)?;
+        }
+        Ok(Self::with(&universe, state))
     }
+}
+
+/// Appends what a walker or a craft remembers, in the bytes that a save has for it.
+pub(super) fn append_memory(bytes: Vec<u8>, body: &Body) -> Vec<u8> {
+    let (walker, chassis) = (
+        body.walker().map(v1::Walker::freeze),
+        body.chassis().map(v1::Chassis::freeze),
+    );
+    v2::More::of(body)
+        .iter()
+        .fold(append(bytes, &(walker, chassis)), append)
 }
 
 fn damaged(fault: &str) -> SimError {
     SimError::Save(format!("the save is damaged ({fault}); use another copy"))
 }
 
-fn read(file: &[u8]) -> Result<Saved<'_>, SimError> {
+fn read(file: &[u8]) -> Result<Saved, SimError> {
     if !file.starts_with(SIGNATURE) || file.len() > Sim::MAX_SAVE_BYTES {
         return Err(SimError::Save(
             "this is not a save; give a file that --save wrote".into(),
@@ -108,6 +106,8 @@ fn read(file: &[u8]) -> Result<Saved<'_>, SimError> {
         .filter(|(covered, sum)| digest(covered) == u64::from_le_bytes(**sum))
         .ok_or_else(|| damaged("it is cut short, or fails its checksum"))?;
     let saved = match covered.get(SIGNATURE.len()..) {
+        Some([1, rest @ ..]) => (postcard::take_from_bytes::<v1::Saved>(rest).ok())
+            .map(|(old, rest)| (old.into(), rest)),
         Some([VERSION, rest @ ..]) => postcard::take_from_bytes(rest).ok(),
         Some([version, ..]) => {
             return Err(SimError::Save(format!(
@@ -120,42 +120,4 @@ fn read(file: &[u8]) -> Result<Saved<'_>, SimError> {
         Some((saved, [])) => Ok(saved),
         _ => Err(damaged("it does not follow its format")),
     }
-}
-
-fn names(universe: &Universe) -> [Vec<String>; 2] {
-    let plan = universe.plan();
-    [
-        plan.planets
-            .iter()
-            .map(|planet| planet.name.clone())
-            .collect(),
-        plan.sites.iter().map(|site| site.name.clone()).collect(),
-    ]
-}
-
-/// The universe at the offset of a save, if the save is of it.
-fn moved_to(universe: &Universe, saved: &Saved) -> Result<Universe, SimError> {
-    let [planets, sites] = &saved.universe;
-    let doors = universe.levels().iter().map(|level| level.tracks.len());
-    if [&planets.0, &sites.0] != names(universe).each_ref()
-        || !doors.eq(saved.doors.iter().map(Vec::len))
-    {
-        return Err(SimError::Save(format!(
-            "the save is of a world with other planets, sites or doors ({} planets and {} sites); give the world that it was made from",
-            planets.len(),
-            sites.len()
-        )));
-    }
-    let outside = || damaged("it lies beyond the edge of space");
-    let by = saved
-        .offset
-        .0
-        .checked_add(-universe.plan().offset)
-        .map_err(|_| outside())?;
-    if by == Displacement::ZERO {
-        return Ok(universe.clone());
-    }
-    let mut plan = universe.plan().clone();
-    plan.shift(by).map_err(|_| outside())?;
-    Universe::new(plan).map_err(|_| outside())
 }

@@ -1,11 +1,11 @@
 //! Version 1 of a save, as postcard has it. **Files depend on every field here, and on its order.**
 //!
 //! When a live type changes, its conversion below stops compiling. Give a new field a value there,
-//! or write a version 2 beside this.
+//! and store it in a later version.
 
 use super::frozen::{Frozen, converts, frozen};
 use crate::table::Table;
-use crate::{body, craft, entry, id, input, level, motion, plan, shape, walker};
+use crate::{body, craft, id, input, level, motion, plan, shape, walker};
 use farlands_space::{Displacement, Position};
 use glam::{DQuat, DVec3};
 use serde::{Deserialize, Serialize};
@@ -22,8 +22,8 @@ pub struct Saved<'a> {
     pub doors: Table<Vec<Door>>,
     /// By id.
     pub entries: Vec<Entry>,
+    /// These two held the caches of a solver, which is no part of what a save means.
     pub solver_name: &'a str,
-    /// A count of islands, then for each an [`IslandHead`], rapier's world and an [`IslandTail`].
     pub solver: &'a [u8],
 }
 
@@ -34,12 +34,13 @@ frozen!(Door for level::Door {
     waited: u32,
 });
 
-frozen!(Entry for entry::Entry {
-    id: u64,
-    name: String,
-    body: Body,
-    input: Input,
-});
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub id: u64,
+    pub name: String,
+    pub body: Body,
+    pub input: Input,
+}
 
 frozen!(Input for input::Input {
     forward: f32,
@@ -53,7 +54,7 @@ frozen!(Input for input::Input {
     activate: bool,
     cruise: bool,
     autopilot: Option<u16>,
-});
+} dock = None);
 
 frozen!(Body for body::Body {
     motion: Motion,
@@ -68,7 +69,7 @@ frozen!(Motion for motion::Motion {
     spin: [f64; 3],
 });
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub enum Frame {
     Space,
     Orbit(u16),
@@ -76,7 +77,7 @@ pub enum Frame {
     Site(u16),
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 enum Kind {
     Walker(Walker),
     Craft(Chassis),
@@ -94,7 +95,7 @@ frozen!(Walker for walker::Walker {
     water_level: u8,
     hopping: u8,
     riding: Option<u64>,
-});
+} seat = 0, support = None, is_lifted = false);
 
 frozen!(Chassis for craft::Chassis {
     craft: Craft,
@@ -102,7 +103,7 @@ frozen!(Chassis for craft::Chassis {
     steering: f64,
     rested: u8,
     driver: Option<u64>,
-});
+} is_cruising = false, docked = None);
 
 frozen!(Craft for plan::Craft {
     flies: bool,
@@ -111,7 +112,7 @@ frozen!(Craft for plan::Craft {
     mass: f64,
     acceleration: f64,
     top_speed: f64,
-});
+} seats = 1, cabin = None);
 
 frozen!(Prop for shape::Prop {
     parts: Vec<Part>,
@@ -126,7 +127,7 @@ frozen!(Part for shape::Part {
     rotation: [f64; 4],
 });
 
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 enum Shape {
     Ball(f64),
     Box([f64; 3]),
@@ -135,46 +136,10 @@ enum Shape {
     Convex(Vec<[f64; 3]>),
 }
 
-/// rapier's index and generation.
-pub type Handle = (u32, u32);
-
-#[derive(Serialize, Deserialize)]
-pub struct IslandHead {
-    pub frame: Frame,
-    pub anchor: Place,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct IslandTail {
-    pub members: Vec<Member>,
-    pub kinematics: Vec<(u64, Handle)>,
-    pub scenery: Vec<(Tile, Option<Handle>)>,
-    pub extent: [[f64; 3]; 2],
-    pub travel: f64,
-    pub is_awake: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Member {
-    pub entry: Entry,
-    pub handle: Handle,
-    pub radius: f64,
-    pub surveyed: Option<[f64; 3]>,
-    pub is_aloft: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Tile {
-    /// A planet, then a patch's face, level, x and y.
-    Terrain(u16, (u8, u8, u32, u32)),
-    Brushes(u16, [i32; 3]),
-    Piece(u16, u32),
-}
-
 /// Declares a type that is stored as three counts of 2⁻³² m, and is in range once it is read.
 macro_rules! in_steps {
     ($name:ident for $live:ident) => {
-        #[derive(Clone, Serialize, Deserialize)]
+        #[derive(Clone, PartialEq, Serialize, Deserialize)]
         #[serde(try_from = "[i128; 3]", into = "[i128; 3]")]
         pub struct $name(pub $live);
 
@@ -199,7 +164,6 @@ in_steps!(Offset for Displacement);
 
 converts! {
     u64, id::BodyId: |it| it.0, id::BodyId(it);
-    String, Arc<str>: |it| it.to_string(), it.into();
     [f64; 3], DVec3: |it| it.to_array(), DVec3::from_array(it);
     [f64; 4], DQuat: |it| it.to_array(), DQuat::from_array(it);
     Place, Position: |it| Self(*it), it.0;

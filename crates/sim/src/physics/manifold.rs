@@ -1,0 +1,282 @@
+//! Where two convex solids touch, or a solid and a triangle. parry finds the points.
+
+use glam::DVec3;
+use parry3d_f64::math::Pose;
+use parry3d_f64::query::{
+    self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions,
+};
+use parry3d_f64::shape::{PolygonalFeature, Shape, Triangle};
+
+/// The cosine beyond which two normals are the same.
+const PARALLEL: f64 = 0.9999;
+/// Metres short of a surface at which a sweep stops.
+const SHORT: f64 = 0.001;
+/// Metres that a sweep may sink in before that counts as a hit.
+const GRAZE: f64 = 0.01;
+
+/// parry's working memory.
+pub type Scratch = ContactManifold<(), ()>;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Point {
+    pub at: DVec3,
+    /// Metres; below 0 if the solids overlap.
+    pub gap: f64,
+}
+
+/// Up to four points that share a normal.
+#[derive(Clone, Copy, Debug)]
+pub struct Manifold {
+    /// Out of the second solid, towards the first.
+    pub normal: DVec3,
+    count: usize,
+    points: [Point; 4],
+}
+
+/// A convex solid in its place.
+#[derive(Clone, Copy)]
+pub struct Solid<'a> {
+    pub shape: &'a dyn Shape,
+    pub pose: Pose,
+}
+
+impl Manifold {
+    pub fn single(normal: DVec3, point: Point) -> Self {
+        Self {
+            normal,
+            count: 1,
+            points: [point; 4],
+        }
+    }
+
+    /// Of more than four points, it keeps the deepest and the three that spread widest.
+    fn of(normal: DVec3, all: &[Point]) -> Option<Self> {
+        let mut manifold = Self::single(normal, *all.first()?);
+        manifold.count = all.len().min(4);
+        if all.len() <= 4 {
+            manifold.points[..all.len()].copy_from_slice(all);
+            return Some(manifold);
+        }
+        let best = |score: &dyn Fn(&Point) -> f64| {
+            let scored = all.iter().map(|point| (score(point), *point));
+            scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+        };
+        // The slight lean picks a corner among points that are level.
+        let lean = normal.any_orthonormal_vector() * 1e-3;
+        let first = best(&|point| point.at.dot(lean) - point.gap)?;
+        // A point that is nearer to touching is worth more than one that is further out.
+        let far = best(&|point| point.at.distance(first.at) - 4.0 * point.gap)?;
+        let aside = normal.cross(far.at - first.at).normalize_or_zero();
+        manifold.points = [
+            first,
+            far,
+            best(&|point| point.at.dot(aside) - 4.0 * point.gap)?,
+            best(&|point| -point.at.dot(aside) - 4.0 * point.gap)?,
+        ];
+        Some(manifold)
+    }
+
+    pub fn points(&self) -> &[Point] {
+        &self.points[..self.count]
+    }
+
+    pub fn points_mut(&mut self) -> &mut [Point] {
+        &mut self.points[..self.count]
+    }
+
+    pub fn gap(&self) -> f64 {
+        (self.points().iter()).fold(f64::MAX, |gap, point| gap.min(point.gap))
+    }
+
+    pub fn moved(mut self, pose: &Pose) -> Self {
+        self.normal = pose.rotation * self.normal;
+        (self.points_mut().iter_mut()).for_each(|point| point.at = pose * point.at);
+        self
+    }
+
+    /// Adds it to the manifolds of one pair, as part of any that has its normal.
+    pub fn merge_into(self, others: &mut Vec<Self>) {
+        let is_alike = |other: &&mut Self| other.normal.dot(self.normal) > PARALLEL;
+        let Some(other) = others.iter_mut().find(is_alike) else {
+            return others.push(self);
+        };
+        let mut all = [Point::default(); 8];
+        all[..other.count].copy_from_slice(other.points());
+        all[other.count..][..self.count].copy_from_slice(self.points());
+        *other = Self::of(other.normal, &all[..other.count + self.count]).unwrap_or(self);
+    }
+}
+
+/// The points of parry's answer that are within reach. `pose` is that of its first shape.
+fn gathered(scratch: &Scratch, pose: &Pose, reach: f64) -> Option<Manifold> {
+    let (mut points, mut count) = ([Point::default(); 16], 0);
+    let near = scratch.points.iter().filter(|point| point.dist <= reach);
+    for (slot, point) in points.iter_mut().zip(near) {
+        *slot = Point {
+            at: pose * (point.local_p1 + scratch.local_n1 * point.dist),
+            gap: point.dist,
+        };
+        count += 1;
+    }
+    let normal = pose.rotation * scratch.local_n1;
+    Manifold::of(normal, &points[..count]).filter(|_| normal.is_normalized())
+}
+
+/// Its points are on the surface of `one`.
+pub fn between(one: Solid, other: Solid, reach: f64, scratch: &mut Scratch) -> Option<Manifold> {
+    // parry would start from what the last pair left.
+    scratch.clear();
+    scratch.local_n1 = DVec3::ZERO;
+    let apart = other.pose.inv_mul(&one.pose);
+    DefaultQueryDispatcher
+        .contact_manifold_convex_convex(&apart, other.shape, one.shape, None, None, reach, scratch)
+        .ok()?;
+    gathered(scratch, &other.pose, reach)
+}
+
+impl Solid<'_> {
+    /// Its furthest point in a unit direction.
+    fn furthest(&self, direction: DVec3) -> DVec3 {
+        let support = self.shape.as_support_map();
+        support.map_or(self.pose.translation, |support| {
+            support.support_point(&self.pose, direction)
+        })
+    }
+}
+
+/// A triangle of scenery, anticlockwise from the open side.
+#[derive(Clone, Copy, Debug)]
+pub struct Facet {
+    pub corners: [DVec3; 3],
+    pub normal: DVec3,
+}
+
+impl Facet {
+    pub fn new(corners @ [a, b, c]: [DVec3; 3]) -> Option<Self> {
+        let normal = (b - a).cross(c - a).try_normalize()?;
+        Some(Self { corners, normal })
+    }
+
+    fn height(&self, point: DVec3) -> f64 {
+        (point - self.corners[0]).dot(self.normal)
+    }
+
+    /// Metres by which a point lies beside it, at least; 0 or less if the point is over it.
+    fn miss(&self, point: DVec3) -> f64 {
+        let [a, b, c] = self.corners;
+        let beyond = |(from, to): (DVec3, DVec3)| {
+            (to - from).cross(self.normal).normalize().dot(point - from)
+        };
+        let [x, y, z] = [(a, b), (b, c), (c, a)].map(beyond);
+        x.max(y).max(z)
+    }
+
+    /// The solid holds the origin, and lies within `radius` of it.
+    ///
+    /// A triangle's edge is a real one only if there is no solid just beyond it. So seams never
+    /// catch, whether between tiles, at T-junctions or between the world and an entity.
+    pub fn touch(
+        &self,
+        solid: Solid,
+        [radius, reach]: [f64; 2],
+        is_solid: &dyn Fn(DVec3) -> bool,
+        scratch: &mut Scratch,
+    ) -> Option<Manifold> {
+        let lowest = solid.furthest(-self.normal);
+        let gap = self.height(lowest);
+        if gap > reach || self.height(DVec3::ZERO) < 0.0 || self.miss(DVec3::ZERO) > radius + reach
+        {
+            return None;
+        }
+        let is_over = self.miss(lowest) <= 1e-9;
+        let triangle = Triangle::from(self.corners);
+        if !is_over {
+            let own = Solid {
+                shape: &triangle,
+                pose: Pose::IDENTITY,
+            };
+            let manifold = between(solid, own, reach, scratch)?;
+            let facing = manifold.normal.dot(self.normal);
+            let beyond = (manifold.normal * facing - self.normal).normalize_or_zero();
+            let is_seam = |point: &Point| {
+                let edge = point.at - manifold.normal * point.gap;
+                is_solid(edge + beyond * 2e-3 + manifold.normal * 1e-7)
+            };
+            if facing > 1.0 - 1e-12 || facing > -1e-3 && !manifold.points().iter().all(is_seam) {
+                return Some(manifold);
+            }
+        }
+        let Some((features, rounding)) = solid.shape.as_polygonal_feature_map() else {
+            return is_over.then(|| Manifold::single(self.normal, Point { at: lowest, gap }));
+        };
+        let (mut feature, down) = (
+            PolygonalFeature::default(),
+            solid.pose.rotation.inverse() * -self.normal,
+        );
+        features.local_support_feature(down, &mut feature);
+        scratch.clear();
+        let (pose, back) = (&solid.pose, &solid.pose.inverse());
+        let face = triangle.into();
+        PolygonalFeature::contacts(
+            pose,
+            back,
+            self.normal,
+            down,
+            &face,
+            &feature,
+            scratch,
+            false,
+        );
+        scratch.local_n1 = self.normal;
+        (scratch.points.iter_mut()).for_each(|point| point.dist -= rounding);
+        // A feature has four corners at most, which may leave out the lowest.
+        let clipped = gathered(scratch, &Pose::IDENTITY, reach);
+        let lacks_lowest = is_over && clipped.is_none_or(|clipped| clipped.gap() > gap + 1e-4);
+        if !lacks_lowest {
+            return clipped;
+        }
+        let mut all = Vec::from_iter(clipped);
+        Manifold::single(self.normal, Point { at: lowest, gap }).merge_into(&mut all);
+        all.pop()
+    }
+
+    /// As [`sweep`], for a solid that holds the origin.
+    pub fn sweep(&self, solid: Solid, way: DVec3) -> Option<(f64, DVec3)> {
+        let (gap, rise) = (
+            self.height(solid.furthest(-self.normal)),
+            way.dot(self.normal),
+        );
+        if gap.max(0.0) + rise > -GRAZE || self.height(DVec3::ZERO) < 0.0 {
+            return None;
+        }
+        let own = Solid {
+            shape: &Triangle::from(self.corners),
+            pose: Pose::IDENTITY,
+        };
+        sweep(solid, own, way)
+    }
+}
+
+/// The part of a move after which one solid touches another, with the normal out of that other.
+/// There is none if it would only graze, or touches from the start.
+pub fn sweep(one: Solid, other: Solid, way: DVec3) -> Option<(f64, DVec3)> {
+    let (direction, length) = way.normalize_and_length();
+    let options = ShapeCastOptions {
+        target_distance: SHORT,
+        ..ShapeCastOptions::with_max_time_of_impact(length)
+    };
+    let (pose, shape) = (&other.pose, other.shape);
+    let hit = query::cast_shapes(
+        pose,
+        DVec3::ZERO,
+        shape,
+        &one.pose,
+        direction,
+        one.shape,
+        options,
+    )
+    .ok()??;
+    let normal = pose.rotation * hit.normal1;
+    let depth = (hit.time_of_impact - length) * direction.dot(normal);
+    (hit.time_of_impact > 0.0 && depth > GRAZE).then_some((hit.time_of_impact / length, normal))
+}
