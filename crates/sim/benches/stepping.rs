@@ -1,8 +1,9 @@
-//! On one core: what a tick of walkers and vehicles costs, and what props cost beside plain rapier.
+//! On one core: what a tick of walkers and vehicles costs, what props cost beside plain rapier, and
+//! how the cost of fast shells grows.
 
 use farlands_sim::{
-    Craft, DVec3, Design, Gravity, Input, Location, NewBody, PatchId, Plan, Planet, Position, Prop,
-    Shape, Sim, TICK, Universe,
+    Craft, DVec3, Design, Gravity, Input, Location, NewBody, PatchId, Placement, Plan, Planet,
+    Position, Prop, Shape, Sim, TICK, Universe,
 };
 use rapier3d_f64::prelude::{
     ColliderBuilder, PhysicsWorld, Pose, RigidBodyBuilder, SharedShape, TriMeshFlags,
@@ -103,6 +104,25 @@ fn piles() -> Result<(Sim, PhysicsWorld), Box<dyn Error>> {
     Ok((sim, plain))
 }
 
+/// Fired every way from near one point at 900 m/s, by a gun that is itself at orbital speed.
+fn shells(count: u32) -> Result<Sim, Box<dyn Error>> {
+    let (mut sim, mut rng) = (
+        Sim::new(Universe::new(Plan::default())?)?,
+        fastrand::Rng::with_seed(2),
+    );
+    for _ in 0..count {
+        let way = DVec3::from([(); 3].map(|()| rng.f64() - 0.5)).normalize();
+        let mut shot = Placement::from(Position::ORIGIN.offset(way * (20.0 + 20.0 * rng.f64()))?);
+        shot.velocity = way * 900.0 + DVec3::X * 7700.0;
+        sim.add(NewBody::new(
+            "shell",
+            Prop::new(Shape::Ball(0.04), 2.0),
+            shot,
+        ))?;
+    }
+    Ok(sim)
+}
+
 fn median(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]
@@ -133,6 +153,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!(
         "{CRATES} tumbling crates: {ours:.2} ms a tick; plain rapier {theirs:.2} ms; ratio {:.2}",
         ours / theirs
+    );
+
+    let (mut volleys, mut sums) = ([shells(400)?, shells(4000)?], [0.0; 2]);
+    for _ in 0..300 {
+        for (sim, sum) in volleys.iter_mut().zip(&mut sums) {
+            *sum += milliseconds(|| _ = sim.step()) / 300.0;
+        }
+    }
+    let [few, many] = sums;
+    println!(
+        "400 shells: {few:.2} ms a tick; 4,000: {many:.2} ms, {:.1} times as much",
+        many / few
     );
     Ok(())
 }

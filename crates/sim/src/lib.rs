@@ -47,6 +47,7 @@ mod moment;
 mod motion;
 mod moves;
 mod physics;
+mod placing;
 mod plan;
 mod rays;
 mod script;

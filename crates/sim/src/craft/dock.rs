@@ -29,8 +29,10 @@ pub struct Mooring {
 }
 
 impl Mooring {
-    /// A point of a site.
+    /// A point of a site. From afar, it does not swing round with that.
     fn to(site: Frame, point: DVec3, frame: Frame, around: &Surroundings) -> Option<Self> {
+        let zone = around.universe().level(site)?.zone.grown(100.0);
+        let point = point.clamp(zone.min, zone.max);
         let point = Motion::at(site, Position::ORIGIN.offset(point).ok()?);
         let [now, next] =
             [&around.now, &around.next].map(|moment| moment.convert(&point, frame).ok());
@@ -49,12 +51,8 @@ impl Mooring {
             levels.filter(|(_, level)| level.is_open && level.moves() && !level.is_carried());
         let gaps = sites.filter_map(|(site, level)| {
             let point = local(around.now.convert(motion, site).ok()?.position);
-            let nearest = point.clamp(level.zone.min, level.zone.max);
-            (point.distance(nearest) < ALONGSIDE).then_some((
-                point.distance(nearest),
-                site,
-                nearest,
-            ))
+            let gap = point.distance(point.clamp(level.zone.min, level.zone.max));
+            (gap < ALONGSIDE).then_some((gap, site, point))
         });
         let nearest = gaps.min_by(|a, b| a.0.total_cmp(&b.0));
         // What is on the ground or in a site does not chase one that passes over.
@@ -141,13 +139,7 @@ pub fn course(
         motion.rotation * seen.rotation.inverse(),
         local(seen.position),
     );
-    let zone = berth.level.zone.grown(100.0);
-    let base = Mooring::to(
-        Frame::Site(site),
-        point.clamp(zone.min, zone.max),
-        motion.frame,
-        around,
-    )?;
+    let base = Mooring::to(Frame::Site(site), point, motion.frame, around)?;
     let mut way = axes * berth.way_from(&seen, chassis.craft.half_size.length());
     let (mut limit, mut share) = (chassis.craft.top_speed, 1.0);
     let far = ramp(200.0, 400.0, way.length());

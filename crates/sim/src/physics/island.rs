@@ -88,6 +88,11 @@ impl<'r, 'a> Island<'r, 'a> {
         }
     }
 
+    /// A rigid's velocity without this tick's forces.
+    fn start(&self, index: usize) -> Twist {
+        self.rigids[index].velocity - self.rigids[index].kick
+    }
+
     /// Adds a row for the first of a pair's velocity over the second's: that of a point along
     /// `way.linear`, plus the spin about `way.angular`.
     pub fn row(&mut self, pair: [usize; 2], at: DVec3, way: Twist, limit: Limit) -> &mut Row {
@@ -151,9 +156,7 @@ impl<'r, 'a> Island<'r, 'a> {
             (row.error, row.impulse) = (row.error - target, known.loads[index]);
             placed.points |= 1 << index;
             if row.error < -IMPACT && self.pass != Pass::Move {
-                // As fast as it came when the tick began, which the fall since has only added to.
-                let start = |index: usize| self.rigids[index].velocity - self.rigids[index].kick;
-                let closing = -self.between(pair, at, start).dot(normal);
+                let closing = -self.between(pair, at, |own| self.start(own)).dot(normal);
                 patch.is_impact = true;
                 if is_solids && bounce > 0.0 && closing > IMPACT {
                     self.bounces.push((self.rows.len() - 1, bounce * closing));
@@ -285,14 +288,18 @@ impl<'r, 'a> Island<'r, 'a> {
         let base = heaviest.unwrap_or_default();
         let (mut lost, mut slope, mut curve) = (0.0, 0.0, 0.0);
         for (slot, &(index, scale, turning)) in self.bodies.iter().enumerate().skip(1) {
-            let linear = self.between([index, base], self.rigids[index].at, |own| self.free(own));
-            let spin = self.free(index).angular - self.free(base).angular;
-            let angular = match turning.determinant() {
-                0.0 => DVec3::ZERO,
-                _ => turning.transpose().inverse() * spin,
+            let scaled = |of: &dyn Fn(usize) -> Twist| {
+                let a = self.between([index, base], self.rigids[index].at, of) / scale;
+                let b = match turning.determinant() {
+                    0.0 => DVec3::ZERO,
+                    _ => turning.transpose().inverse() * (of(index).angular - of(base).angular),
+                };
+                [a.x, a.y, a.z, b.x, b.y, b.z]
             };
-            let [a, b] = [linear / scale, angular];
-            let (before, stop) = ([a.x, a.y, a.z, b.x, b.y, b.z], changes[slot]);
+            let (before, stop) = (scaled(&|own| self.free(own)), changes[slot]);
+            // It has not made all of the fall that has sped it up.
+            let start = scaled(&|own| self.start(own));
+            lost += (dot(&start, &start) - dot(&before, &before)) / 2.0;
             let more: Six = std::array::from_fn(|part| bounced[slot][part] - stop[part]);
             lost -= dot(&stop, &before) + dot(&stop, &stop) / 2.0;
             slope += dot(&more, &before) + dot(&more, &stop);

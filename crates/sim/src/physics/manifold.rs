@@ -7,12 +7,17 @@ use parry3d_f64::query::{
 };
 use parry3d_f64::shape::{PolygonalFeature, Shape, Triangle};
 
-/// The cosine beyond which two normals are the same.
-const PARALLEL: f64 = 0.9999;
+/// Metres by which a surface may bend under one manifold.
+const FLAT: f64 = 5e-4;
+/// A new manifold is compared with so many before it, which takes in a row of terrain.
+const RECENT: usize = 72;
 /// Metres short of a surface at which a sweep stops.
 const SHORT: f64 = 0.001;
 /// Metres that a sweep may sink in before that counts as a hit.
 const GRAZE: f64 = 0.01;
+
+/// Metres from a surface at which it is asked whether there is more solid.
+const PROBE: f64 = 0.002;
 
 /// parry's working memory.
 pub type Scratch = ContactManifold<(), ()>;
@@ -62,7 +67,7 @@ impl Manifold {
             scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
         };
         // The slight lean picks a corner among points that are level.
-        let lean = normal.any_orthonormal_vector() * 1e-3;
+        let lean = normal.any_orthonormal_vector() * 1e-5;
         let first = best(&|point| point.at.dot(lean) - point.gap)?;
         // A point that is nearer to touching is worth more than one that is further out.
         let far = best(&|point| point.at.distance(first.at) - 4.0 * point.gap)?;
@@ -94,11 +99,32 @@ impl Manifold {
         self
     }
 
-    /// Adds it to the manifolds of one pair, as part of any that has its normal.
-    pub fn merge_into(self, others: &mut Vec<Self>) {
-        let is_alike = |other: &&mut Self| other.normal.dot(self.normal) > PARALLEL;
-        let Some(other) = others.iter_mut().find(is_alike) else {
-            return others.push(self);
+    /// Adds it to the manifolds of one pair, as part of any that lies in its plane.
+    pub fn merge_into(mut self, others: &mut Vec<Self>) {
+        let first = others.len().saturating_sub(RECENT);
+        let recent = &mut others[first..];
+        let is_level = |other: &&mut Self| {
+            let bend = other.normal.distance_squared(self.normal);
+            let is_near =
+                |point: &Point| bend * point.at.distance_squared(self.points[0].at) < FLAT * FLAT;
+            bend < 1e-4 && other.points().iter().chain(self.points()).all(is_near)
+        };
+        let Some(other) = recent.iter_mut().find(is_level) else {
+            // Neighbouring triangles find the same corners.
+            let alike = recent
+                .iter()
+                .filter(|other| other.normal.distance_squared(self.normal) < 1e-4);
+            for known in alike.flat_map(Self::points) {
+                if let Some(index) = self
+                    .points()
+                    .iter()
+                    .position(|own| own.at.distance_squared(known.at) < 1e-6)
+                {
+                    self.count -= 1;
+                    self.points.swap(index, self.count);
+                }
+            }
+            return others.extend((self.count > 0).then_some(self));
         };
         let mut all = [Point::default(); 8];
         all[..other.count].copy_from_slice(other.points());
@@ -200,7 +226,8 @@ impl Facet {
             let beyond = (manifold.normal * facing - self.normal).normalize_or_zero();
             let is_seam = |point: &Point| {
                 let edge = point.at - manifold.normal * point.gap;
-                is_solid(edge + beyond * 2e-3 + manifold.normal * 1e-7)
+                let probe = |side: f64| edge + beyond * side + manifold.normal * 1e-7;
+                is_solid(probe(PROBE)) || is_solid(probe(-PROBE))
             };
             if facing > 1.0 - 1e-12 || facing > -1e-3 && !manifold.points().iter().all(is_seam) {
                 return Some(manifold);
@@ -238,6 +265,15 @@ impl Facet {
         let mut all = Vec::from_iter(clipped);
         Manifold::single(self.normal, Point { at: lowest, gap }).merge_into(&mut all);
         all.pop()
+    }
+
+    /// Whether another solid lies against it at all of some points, as a floor does on a lift's side.
+    pub fn is_covered(&self, manifold: &Manifold, is_solid: &dyn Fn(DVec3) -> bool) -> bool {
+        let middle = self.corners.iter().sum::<DVec3>() / 3.0;
+        manifold.points().iter().all(|point| {
+            let on = point.at - manifold.normal * point.gap;
+            is_solid(on + ((middle - on).normalize_or_zero() + self.normal) * PROBE)
+        })
     }
 
     /// As [`sweep`], for a solid that holds the origin.

@@ -59,6 +59,40 @@ pub struct Touch {
 }
 
 impl Touch {
+    /// Hands its impulses to whichever of its pair's new patches is most like it.
+    pub fn hand_over(&self, patches: &mut [Patch], [one, other]: [&Rigid; 2]) {
+        let normal = other.rotation * self.normal;
+        let spots = self.arms.map(|arm| one.at + other.rotation * arm);
+        let nearest = |patch: &Patch, spot: DVec3| {
+            let points = patch
+                .manifold
+                .points()
+                .iter()
+                .map(|point| point.at.distance_squared(spot));
+            points
+                .enumerate()
+                .min_by(|a, b| a.1.total_cmp(&b.1))
+                .unwrap_or_default()
+        };
+        let unlike = |patch: &Patch| {
+            nearest(patch, spots[0]).1
+                + patch.manifold.normal.distance_squared(normal) * (one.radius() * one.radius())
+        };
+        let facing = patches
+            .iter_mut()
+            .filter(|patch| patch.manifold.normal.dot(normal) > 0.99);
+        let Some(patch) = facing.min_by(|a, b| unlike(a).total_cmp(&unlike(b))) else {
+            return;
+        };
+        // Each load goes to the nearest point, so that none is lost as points come and go.
+        let heirs = spots.map(|spot| nearest(patch, spot).0);
+        for (own, known) in patch.impulses.iter_mut().zip(&self.impulses) {
+            (heirs.into_iter().zip(known.loads)).for_each(|(heir, load)| own.loads[heir] += load);
+            own.friction += other.rotation * known.friction;
+            own.torque += other.rotation * known.torque;
+        }
+    }
+
     pub fn key(&self) -> (BodyId, Target) {
         (self.body, self.other)
     }
@@ -94,35 +128,6 @@ impl Patch {
         let centre: DVec3 = weighted.clone().map(|(at, share)| at * share).sum();
         let spread = weighted.map(|(at, share)| at.distance(centre) * share);
         (centre, spread.sum())
-    }
-
-    /// Takes over the impulses of the touch that it goes on from.
-    pub fn recall(&mut self, touches: &[Touch], [one, other]: [&Rigid; 2]) {
-        let back = other.rotation.inverse();
-        let normal = back * self.manifold.normal;
-        let facing = |touch: &&Touch| touch.normal.dot(normal);
-        let best = touches
-            .iter()
-            .max_by(|a, b| facing(a).total_cmp(&facing(b)));
-        let Some(touch) = best.filter(|touch| facing(touch) > 0.99) else {
-            return;
-        };
-        let (points, mut arms) = (self.manifold.points(), [DVec3::INFINITY; 4]);
-        for (arm, point) in arms.iter_mut().zip(points) {
-            *arm = back * (point.at - one.at);
-        }
-        // Each old load goes to the nearest new point, so that none is lost as points come and go.
-        for (old, old_arm) in touch.arms.iter().enumerate() {
-            let away = |&new: &usize| arms[new].distance_squared(*old_arm);
-            let new = (0..points.len()).min_by(|a, b| away(a).total_cmp(&away(b)));
-            for (own, known) in self.impulses.iter_mut().zip(&touch.impulses) {
-                own.loads[new.unwrap_or(0)] += known.loads[old];
-            }
-        }
-        for (own, known) in self.impulses.iter_mut().zip(&touch.impulses) {
-            own.friction = other.rotation * known.friction;
-            own.torque = other.rotation * known.torque;
-        }
     }
 
     /// What is kept of it.

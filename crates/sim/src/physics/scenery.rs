@@ -112,7 +112,9 @@ impl<'a> Scenery<'a> {
             return found.push(Manifold::single(normal, point));
         }
         self.facets(middle, near, |facet| {
-            if let Some(manifold) = facet.touch(solid, [part.radius, reach], is_solid, scratch) {
+            if let Some(manifold) = facet.touch(solid, [part.radius, reach], is_solid, scratch)
+                && (matches!(self, Self::Terrain(_)) || !facet.is_covered(&manifold, is_solid))
+            {
                 manifold.moved(&back).merge_into(found);
             }
         });

@@ -2,7 +2,7 @@
 
 use super::island::{Island, Pass};
 use super::links::Link;
-use super::manifold::{Manifold, Scratch};
+use super::manifold::{Manifold, Point, Scratch};
 use super::pair::{MARGIN, Pair};
 use super::patch::{Patch, Role, Touch};
 use super::rigid::Rigid;
@@ -105,10 +105,13 @@ impl<'a> Stepper<'a> {
             self.advance(seconds, &carried, &free);
             self.solve(Pass::Velocity(left == 0.0), seconds);
             earlier = self.step_touches();
-            self.touches.extend(&earlier);
             if left == 0.0 {
+                self.touches.append(&mut earlier);
                 break;
             }
+            let impulses = Default::default();
+            self.touches
+                .extend(earlier.iter().map(|&touch| Touch { impulses, ..touch }));
             self.patches.retain(|patch| patch.role != Role::Solids);
             self.candidates.iter_mut().for_each(|own| own.looked = -1.0);
             self.rigids
@@ -200,14 +203,14 @@ impl<'a> Stepper<'a> {
         let memory = recent.unwrap_or(if remembers { self.memory } else { &[] });
         let known = &memory[memory.partition_point(|touch| touch.key() < key)..];
         let known = &known[..known.iter().take_while(|touch| touch.key() == key).count()];
+        let first = self.patches.len();
         for manifold in found {
             let rigids @ [one, other] = pair.map(|index| &self.rigids[index]);
             let friction = match (one.friction(), other.friction()) {
                 (0.0, _) | (_, 0.0) => 0.0,
                 (one, other) => (one + other) / 2.0,
             };
-            let mut patch = Patch::new(pair, Role::Solids, *manifold, friction);
-            patch.recall(known, rigids);
+            let patch = Patch::new(pair, Role::Solids, *manifold, friction);
             let over = one.velocity.linear - other.velocity.at(one.at - other.at);
             let is_crash = other.collider.is_none() && over.dot(manifold.normal) < -CRASH_SPEED;
             if is_crash && manifold.gap() < MARGIN {
@@ -229,14 +232,30 @@ impl<'a> Stepper<'a> {
                 self.patches.push(patch);
             }
         }
+        for touch in known {
+            touch.hand_over(
+                &mut self.patches[first..],
+                pair.map(|index| &self.rigids[index]),
+            );
+        }
     }
 
-    /// Whether a walker's feet already stand for a patch.
+    /// Whether a patch is one that a walker's feet already stand for, or would only stub their toes.
     fn is_underfoot(&self, patch: &Patch) -> bool {
         [(0, 1.0), (1, -1.0)].into_iter().any(|(side, sign)| {
-            (self.rigids[patch.pair[side]].underfoot).is_some_and(|(base, normal)| {
-                base == patch.pair[1 - side] && sign * normal.dot(patch.manifold.normal) > 0.7
-            })
+            let (walker, normal) = (&self.rigids[patch.pair[side]], patch.manifold.normal * sign);
+            walker
+                .underfoot
+                .zip(walker.collider)
+                .is_some_and(|((base, floor), own)| {
+                    let up = walker.rotation * DVec3::Z;
+                    let is_low =
+                        |point: &Point| (point.at - walker.at).dot(up) < MARGIN - own.half_size.z;
+                    match floor.dot(normal) > 0.7 {
+                        true => base == patch.pair[1 - side],
+                        false => patch.manifold.points().iter().all(is_low),
+                    }
+                })
         })
     }
 

@@ -159,7 +159,13 @@ pub fn find_support(
     let step = steps
         .filter_map(|under| lower(ahead, under))
         .max_by(highest);
-    if let Some((support, height)) = step.filter(|(_, height)| *height > slope.max(0.0) + 0.005) {
+    // Once they are up, the step bears them until they are over it.
+    let least = if here.is_none() && walker.support.is_some() {
+        -0.005
+    } else {
+        slope.max(0.0) + 0.005
+    };
+    if let Some((support, height)) = step.filter(|(_, height)| *height > least) {
         let mut raised = *motion;
         if let Ok(None) = shove(walker, &mut raised, up * height, around) {
             *motion = raised;
@@ -201,6 +207,12 @@ pub fn step(
     let mut stride = accelerated(with_friction(pace / MAP_UNIT, FRICTION), wish, RUN) * MAP_UNIT;
     if input.jump && !walker.has_jumped {
         (walker.has_jumped, walker.is_grounded) = (true, false);
+        // The first tick of the jump is a straight one, which would make it higher.
+        stride += around
+            .now
+            .gravity(motion.frame, motion.position)
+            .project_onto_normalized(up)
+            * TICK;
         stride += up
             * match around.universe().level(motion.frame) {
                 Some(_) => site::jump_speed() * MAP_UNIT,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// Each may use those before it.
 const ORDER: &str = "units math table id error check motion input gravity shape plan joint collider \
-    terrain globe level universe moment zones surroundings physics walker craft body moves group alone \
+    terrain globe level universe moment zones placing surroundings physics walker craft body moves group alone \
     entry sim rays script";
 
 fn files(path: PathBuf) -> Vec<PathBuf> {

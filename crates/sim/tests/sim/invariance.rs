@@ -1,5 +1,6 @@
 //! The same bits wherever the world is, on any threads, and after a save.
 
+use crate::cabins::{inside, site, with_ship};
 use crate::support::*;
 use farlands_workshop::Level;
 use fastrand::Rng;
@@ -14,18 +15,35 @@ fn busy_plan(seed: u64) -> Plan {
         200.0,
         Some(-1.0),
     );
-    let mut plan = plan_of([home]);
+    let mut flying = Placement::from(at([0.0, 30.0, 40.0]));
+    flying.spin = DVec3::new(0.1, 0.2, 0.3);
+    let mut plan = with_ship(plan_of([home]), flying, |cabin| {
+        cabin.has_dampers = seed % 2 == 0
+    });
     plan.sites.push(Site::new(
         "room",
         bsp(&Level::room(256, 256), false),
         Location::Space(at([400.3, 0.0, 7.7])),
     ));
     let in_room = Location::Site {
-        site: 0,
+        site: 1,
         point: DVec3::new(0.0, 0.0, 30.0),
     };
     plan.bodies
         .extend([Design::Walker, a_crate()].map(|design| NewBody::new("inside", design, in_room)));
+    plan.sites
+        .push(site("raft", Location::Space(at([0.0, 120.0, 0.0]))));
+    (plan.sites[2].velocity, plan.sites[2].spin) = (DVec3::X * 3.0, DVec3::Z * 0.2);
+    plan.sites
+        .push(site("station", over(0, 0.0, 0.0, 100.0).location));
+    plan.sites[3].is_in_orbit = true;
+    for site in [0, 2, 3] {
+        let aboard = |(design, x): (Design, f64)| {
+            NewBody::new("aboard", design, inside(site, [x, 0.0, 5.0]))
+        };
+        plan.bodies
+            .extend([(Design::Walker, -100.0), (a_crate(), 0.0)].map(aboard));
+    }
     for index in 0..24 {
         // They meet in the middle, collide, and fall on the planet.
         let way = DVec3::new(number(25.0), number(25.0), number(25.0));
@@ -47,6 +65,21 @@ fn busy_plan(seed: u64) -> Plan {
         bullet,
     ));
     plan
+}
+
+/// With a fixed joint, a hinge and a rope among the crates.
+fn busy(plan: Plan) -> Sim {
+    let mut sim = start(plan);
+    let kinds = [
+        Tie::Fixed,
+        Tie::Hinge { axis: DVec3::Z },
+        Tie::Rope { length: 9.0 },
+    ];
+    for (id, kind) in (20..).step_by(2).zip(kinds) {
+        let joint = sim.joint_at(BodyId(id), Target::Body(BodyId(id + 1)), kind, DVec3::X);
+        sim.join(joint.unwrap()).unwrap();
+    }
+    sim
 }
 
 fn hashes(sim: &mut Sim, ticks: u32) -> Vec<u64> {
@@ -74,7 +107,7 @@ fn first_difference(a: &[u64], b: &[u64]) -> Option<usize> {
 fn a_run_has_the_same_bits_at_random_offsets() {
     let mut rng = Rng::with_seed(1);
     for seed in 0..3 {
-        let (plan, mut home) = (busy_plan(seed), start(busy_plan(seed)));
+        let (plan, mut home) = (busy_plan(seed), busy(busy_plan(seed)));
         let mut expected = hashes(&mut home, 45);
         assert!(
             home.bodies()
@@ -95,7 +128,7 @@ fn a_run_has_the_same_bits_at_random_offsets() {
                     .unwrap();
             let mut moved = plan.clone();
             moved.shift(offset).unwrap();
-            let mut far = start(moved);
+            let mut far = busy(moved);
             assert_eq!(
                 first_difference(&hashes(&mut far, 400), &expected),
                 None,
@@ -134,7 +167,7 @@ fn the_hash_sees_one_bit_of_position_velocity_or_rotation() {
 #[test]
 fn the_thread_count_changes_no_bit() {
     let run = |threads: usize| {
-        let mut sim = start(busy_plan(7));
+        let mut sim = busy(busy_plan(7));
         for index in 0..400 {
             let longitude = f64::from(index) * 0.9;
             sim.put(
@@ -158,7 +191,7 @@ fn the_thread_count_changes_no_bit() {
 
 #[test]
 fn a_clone_a_save_and_a_shift_go_on_with_the_same_bits() {
-    let mut sim = start(busy_plan(2));
+    let mut sim = busy(busy_plan(2));
     for ticks in [38, 200, 130] {
         hashes(&mut sim, ticks);
         let mut shifted = sim.clone();

@@ -1,21 +1,10 @@
 //! Every honest save is taken whole, and no other does harm.
-//!
-//! `FARLANDS_SEEDS=0..200` runs the seeded tests with those seeds.
 
 use crate::support::*;
 use farlands_workshop::Level;
 use farlands_workshop::brushes::block;
 use fastrand::Rng;
-use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
-fn seeds() -> Range<u64> {
-    let Ok(text) = std::env::var("FARLANDS_SEEDS") else {
-        return 0..2;
-    };
-    let (first, end) = text.split_once("..").unwrap();
-    first.parse().unwrap()..end.parse().unwrap()
-}
 
 /// A room with a door, on a turning planet.
 fn world() -> Sim {
@@ -87,6 +76,23 @@ fn meddle(sim: &mut Sim, rng: &mut Rng, has_terrain: bool) {
             });
             sim.set_input(id, controls).unwrap();
         }
+        (6, Some(id)) if rng.bool() => {
+            let other = Target::Body(rng.choice(sim.bodies()).unwrap().0);
+            let kinds = [
+                Tie::Fixed,
+                Tie::Hinge { axis: DVec3::X },
+                Tie::Rope { length: 1.0 },
+            ];
+            let joint = sim.joint_at(id, other, kinds[rng.usize(..3)], point);
+            // Some name a walker, or one body twice.
+            _ = joint.and_then(|joint| sim.join(joint));
+        }
+        (7, _) if rng.bool() => {
+            _ = rng
+                .choice(sim.joints())
+                .map(|own| own.0)
+                .map(|id| sim.unjoin(id))
+        }
         (5, _) if rng.u8(..4) == 0 => _ = sim.put(Craft::rover(), place),
         (5, _) => _ = sim.put(Design::Walker, place),
         _ if sim.bodies().len() < 14 => _ = sim.put(any_prop(rng), place),
@@ -97,7 +103,7 @@ fn meddle(sim: &mut Sim, rng: &mut Rng, has_terrain: bool) {
 #[test]
 fn a_save_at_any_moment_goes_on_with_the_same_bits() {
     let empty = world();
-    for seed in seeds() {
+    for seed in seeds(2) {
         let (mut sim, mut rng) = (empty.clone(), Rng::with_seed(seed));
         for round in 0..150 {
             (0..rng.u8(..3)).for_each(|_| meddle(&mut sim, &mut rng, seed % 4 == 3));
@@ -150,7 +156,7 @@ fn mutate(save: &mut [u8], rng: &mut Rng) {
 #[test]
 fn a_forged_save_is_refused_or_runs() {
     let (empty, mut counts, mut panics) = (world(), [0; 2], Vec::new());
-    for seed in seeds() {
+    for seed in seeds(2) {
         let (mut sim, mut rng) = (empty.clone(), Rng::with_seed(seed));
         for _ in 0..25 {
             meddle(&mut sim, &mut rng, false);
@@ -233,4 +239,45 @@ fn a_refusal_says_what_is_wrong() {
         assert!(error.contains(words), "{error}");
     }
     assert!((0..save.len()).all(|length| Sim::resume(sim.universe(), &save[..length]).is_err()));
+}
+
+#[test]
+fn a_save_is_refused_in_a_world_that_differs_but_not_for_its_looks() {
+    let sim = world();
+    type Change = fn(&mut Plan);
+    let cases: [(Change, Option<&str>); 6] = [
+        (
+            |plan| plan.planets[0].radius += 1.0,
+            Some("another radius for `home`"),
+        ),
+        (
+            |plan| plan.planets[0].seed += 1,
+            Some("another terrain for `home`"),
+        ),
+        (
+            |plan| plan.gravity = Gravity::Flat(3.0),
+            Some("another law of gravity"),
+        ),
+        (
+            |plan| plan.sites[0].heading = 5.0,
+            Some("another place for `room`"),
+        ),
+        (|plan| plan.planets[0].look.shines = true, None),
+        (|plan| plan.shift(FAR.parse().unwrap()).unwrap(), None),
+    ];
+    for (change, words) in cases {
+        let mut plan = sim.universe().plan().clone();
+        change(&mut plan);
+        let error = Sim::resume(&Universe::new(plan).unwrap(), &sim.save())
+            .err()
+            .map(|own| own.to_string());
+        assert!(
+            error.is_some() == words.is_some()
+                && error
+                    .iter()
+                    .zip(words)
+                    .all(|(own, words)| own.contains(words)),
+            "{error:?}"
+        );
+    }
 }

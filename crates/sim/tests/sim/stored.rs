@@ -71,13 +71,19 @@ fn each_has_the_state_that_the_release_printed_also_once_it_is_saved_anew() {
 }
 
 #[test]
-fn the_stack_still_stands_and_the_rover_drives_on() {
+fn the_crates_stay_on_the_floor_and_the_rover_drives_on() {
     let mut sim = Sim::resume(&universe(), YARD[2].0).unwrap();
-    let [rover, upper] = ["rover", "prop 5"].map(|name| sim.find(name).unwrap());
-    let before = [rover, upper].map(|id| sim.point(id));
+    let rover = sim.find("rover").unwrap();
+    let before = sim.point(rover);
     sim.run(120);
-    assert!(sim.point(rover).distance(before[0]) > 5.0);
-    assert!(sim.point(upper).distance(before[1]) < 0.02);
+    assert!(sim.point(rover).distance(before) > 5.0);
+    for name in ["prop 4", "prop 5"] {
+        let motion = sim
+            .now()
+            .convert(&sim.motion(sim.find(name).unwrap()), Frame::Site(0));
+        let height = motion.unwrap().position.relative_to(Position::ORIGIN)[2];
+        assert!((0.39..1.3).contains(&height), "{name}: {height}");
+    }
 }
 
 #[test]

@@ -6,6 +6,15 @@ use farlands_workshop::Level;
 
 pub const FAR: &str = "-7.3e15,1234567.891,9.1e24";
 
+/// `FARLANDS_SEEDS=0..200` runs the seeded tests with those.
+pub fn seeds(count: u64) -> std::ops::Range<u64> {
+    let Ok(text) = std::env::var("FARLANDS_SEEDS") else {
+        return 0..count;
+    };
+    let (first, end) = text.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
 /// With Earth's pull at its surface.
 pub fn planet(radius: f64, relief: f64) -> Planet {
     let mut planet = Planet::new("home", radius, Gravity::Newton.mass_for(9.8, radius));

@@ -132,7 +132,8 @@ pub fn moved_to(universe: &Universe, saved: &Saved) -> Result<Universe, SimError
     Universe::new(plan).map_err(|_| outside())
 }
 
-/// Version 1 names its world and no more. But what stood on terrain must still do so.
+/// Version 1 names its world and no more. But no walker or craft was under its ground, and what
+/// stood on that must still do so.
 pub fn check_footing(entries: &[Entry], universe: &Universe) -> Result<(), SimError> {
     // That release raised the ground under a site with an altitude.
     let is_raised =
@@ -152,10 +153,10 @@ pub fn check_footing(entries: &[Entry], universe: &Universe) -> Result<(), SimEr
             || body
                 .chassis()
                 .is_some_and(|own| own.wheels_down() == 4 && own.rested > 0);
-        if let (Frame::Ground(planet), true) = (body.motion.frame, stands) {
+        if let (Frame::Ground(planet), false) = (body.motion.frame, body.is_prop()) {
             let (point, planet) = (local(body.motion.position), usize::from(planet));
             let height = point.length() - universe.globes()[planet].terrain.ground(point).radius;
-            if !(-1.0..2.0 * body.kind.height() + 2.0).contains(&height) {
+            if height < -1.0 || stands && height > 2.0 * body.kind.height() + 2.0 {
                 let (name, planet) = (name.escape_debug(), &universe.plan().planets[planet].name);
                 return Err(other_world(&format!(
                     "other ground on `{planet}` (`{name}` would stand {:.0} m from it)",
