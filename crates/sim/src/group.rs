@@ -143,7 +143,7 @@ impl Carried {
     fn launch(&self, rigid: &mut Rigid, own: &Flight) {
         rigid.velocity = own.drift.turned(self.start.rotation) + self.flight.drift;
         rigid.kick = own.end.turned(self.start.rotation) + self.flight.end - rigid.velocity;
-        rigid.moving = rigid.velocity;
+        (rigid.moving, rigid.fallen) = (rigid.velocity, rigid.kick);
     }
 }
 

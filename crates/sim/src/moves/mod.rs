@@ -62,23 +62,6 @@ pub struct Move {
 }
 
 impl Move {
-    /// One that goes nowhere.
-    pub fn still(body: &Body) -> Self {
-        Self {
-            body: body.clone(),
-            start: body.motion,
-            flight: Flight::STILL,
-            alone: None,
-            gap: 0.0,
-            grip: 0.0,
-            reactions: Vec::new(),
-            impact: None,
-            is_asleep: true,
-            is_idle: true,
-            is_stopped: false,
-        }
-    }
-
     /// `near` are the bodies that it may stand on, in its own frame and from its own position.
     /// With none known, a walker keeps the foothold that they have.
     pub fn plan(
@@ -89,8 +72,17 @@ impl Move {
         around: &Surroundings,
     ) -> Self {
         let mut plan = Self {
+            body: body.clone(),
+            start: body.motion,
+            flight: Flight::STILL,
+            alone: None,
+            gap: 0.0,
+            grip: 0.0,
+            reactions: Vec::new(),
+            impact: None,
             is_asleep,
-            ..Self::still(body)
+            is_idle: true,
+            is_stopped: false,
         };
         match &mut plan.body.kind {
             Kind::Walker(walker) if walker.riding.is_some() => {}

@@ -7,10 +7,9 @@
 use super::patch::{Impulses, Patch, Role};
 use super::rigid::Rigid;
 use super::solver::{self, Limit, Row, Six, dot};
-use crate::collider::Collider;
 use crate::motion::Twist;
 use crate::units::TICK;
-use glam::{DMat3, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 /// Metres of overlap that are left alone, so that what rests stays in touch.
 const SLOP: f64 = 2e-4;
@@ -24,8 +23,19 @@ const IMPACT: f64 = 0.5;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pass {
     Move,
+    /// For a heap: one velocity, for the move and after it. It parts nothing.
+    Both,
     /// With whether the tick ends here, so that its second kick is due.
     Velocity(bool),
+}
+
+/// The least speed at which a point is to leave, for a move of some seconds to end outside.
+#[inline]
+pub fn least_speed(gap: f64, seconds: f64) -> f64 {
+    match gap > 0.0 {
+        true => -gap / seconds,
+        false => ((-gap - SLOP) * (PARTING[0] / TICK)).clamp(0.0, PARTING[1]),
+    }
 }
 
 /// The rows of one solve.
@@ -41,6 +51,26 @@ pub struct Island<'r, 'a> {
     bodies: Vec<(usize, f64, DMat3)>,
     /// Each row that is to bounce, and how fast.
     bounces: Vec<(usize, f64)>,
+}
+
+/// One of a row's two rigids.
+struct Side {
+    slot: usize,
+    scale: f64,
+    turning: DMat3,
+    at: DVec3,
+    free: Twist,
+}
+
+impl Side {
+    /// Its Jacobian, and its velocity by that.
+    #[inline(always)]
+    fn measure(&self, at: DVec3, way: Twist) -> (Six, f64) {
+        let lever = (at - self.at).cross(way.linear) + way.angular;
+        let (a, b) = (way.linear * self.scale, self.turning * lever);
+        let speed = self.free.linear.dot(way.linear) + self.free.angular.dot(lever);
+        ([a.x, a.y, a.z, b.x, b.y, b.z], speed)
+    }
 }
 
 /// Where a patch's rows are.
@@ -90,31 +120,54 @@ impl<'r, 'a> Island<'r, 'a> {
 
     /// A rigid's velocity without this tick's forces.
     fn start(&self, index: usize) -> Twist {
-        self.rigids[index].velocity - self.rigids[index].kick
+        self.rigids[index].velocity - self.rigids[index].fallen
     }
 
     /// Adds a row for the first of a pair's velocity over the second's: that of a point along
     /// `way.linear`, plus the spin about `way.angular`.
     pub fn row(&mut self, pair: [usize; 2], at: DVec3, way: Twist, limit: Limit) -> &mut Row {
-        let (mut jacobians, mut error) = ([[0.0; 6]; 2], 0.0);
-        let slots = pair.map(|index| self.slot(index));
-        for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
-            let ((_, scale, turning), free) = (&self.bodies[slots[side]], self.free(pair[side]));
-            let lever = (at - self.rigids[pair[side]].at).cross(way.linear) + way.angular;
-            let [a, b] = [way.linear * (sign * scale), *turning * lever * sign];
-            jacobians[side] = [a.x, a.y, a.z, b.x, b.y, b.z];
-            error += sign * (free.linear.dot(way.linear) + free.angular.dot(lever));
-        }
-        let index = self.rows.len();
-        self.rows.push(Row::new(slots, jacobians, limit));
-        self.rows[index].error = error;
+        let sides = self.sides(pair);
+        self.row_of(&sides, at, way, limit)
+    }
+
+    fn sides(&mut self, [one, other]: [usize; 2]) -> [Side; 2] {
+        let mut side = |index: usize| {
+            let slot = self.slot(index);
+            let (_, scale, turning) = self.bodies[slot];
+            Side {
+                slot,
+                scale,
+                turning,
+                at: self.rigids[index].at,
+                free: self.free(index),
+            }
+        };
+        [side(one), side(other)]
+    }
+
+    #[inline(always)]
+    fn row_of(
+        &mut self,
+        [one, other]: &[Side; 2],
+        at: DVec3,
+        way: Twist,
+        limit: Limit,
+    ) -> &mut Row {
+        let ((first, ahead), (second, behind)) =
+            (one.measure(at, way), other.measure(at, way * -1.0));
+        let (index, mut row) = (
+            self.rows.len(),
+            Row::new([one.slot, other.slot], [first, second], limit),
+        );
+        row.error = ahead + behind;
+        self.rows.push(row);
         &mut self.rows[index]
     }
 
     /// The first of a pair's velocity over the second's, at a point.
     fn between(&self, pair: [usize; 2], at: DVec3, of: impl Fn(usize) -> Twist) -> DVec3 {
-        let [one, other] = pair.map(|index| of(index).at(at - self.rigids[index].at));
-        one - other
+        let own = |index: usize| of(index).at(at - self.rigids[index].at);
+        own(pair[0]) - own(pair[1])
     }
 
     /// The least speed at which a point is to leave; `None` if it touches nothing in this pass.
@@ -124,8 +177,8 @@ impl<'r, 'a> Island<'r, 'a> {
             (Role::Tyres(_), _) => None,
             // A jump leaves the ground within the tick, and must keep its speed.
             (Role::Feet(stride), _) if stride.dot(normal) > 0.1 => Some(stride.dot(normal)),
-            (_, Pass::Move) if own.gap > 0.0 => Some(-own.gap / self.seconds),
-            (_, Pass::Move) => Some(((-own.gap - SLOP) * PARTING[0] / TICK).clamp(0.0, PARTING[1])),
+            (_, Pass::Move) => Some(least_speed(own.gap, self.seconds)),
+            (_, Pass::Both) => Some(least_speed(own.gap.max(0.0), self.seconds)),
             (_, Pass::Velocity(_)) => {
                 let has_borne = patch.impulses[0].loads[point] > 0.0;
                 (own.gap < ARRIVED * if has_borne { 5.0 } else { 1.0 }).then_some(0.0)
@@ -136,11 +189,16 @@ impl<'r, 'a> Island<'r, 'a> {
     fn add(&mut self, patch: &mut Patch) -> Placed {
         let (pair, normal) = (patch.pair, patch.manifold.normal);
         let known = patch.impulses[usize::from(self.pass != Pass::Move)];
-        let colliders = pair.map(|index| self.rigids[index].collider);
-        let most =
-            |of: fn(&Collider) -> f64| colliders.into_iter().flatten().map(of).fold(0.0, f64::max);
-        let is_solids = patch.role == Role::Solids;
-        let (bounce, rolling) = (most(|own| own.bounce), most(|own| own.rolling));
+        let of = |index: usize| {
+            self.rigids[index]
+                .collider
+                .map_or(DVec2::ZERO, |own| DVec2::new(own.bounce, own.rolling))
+        };
+        let ([bounce, rolling], is_solids) = (
+            of(pair[0]).max(of(pair[1])).to_array(),
+            patch.role == Role::Solids,
+        );
+        let sides = self.sides(pair);
         let mut placed = Placed {
             first: self.rows.len(),
             points: 0,
@@ -152,14 +210,16 @@ impl<'r, 'a> Island<'r, 'a> {
             let Some(target) = self.target(patch, index) else {
                 continue;
             };
-            let row = self.row(pair, at, Twist::along(normal), Limit::Push);
+            let row = self.row_of(&sides, at, Twist::along(normal), Limit::Push);
             (row.error, row.impulse) = (row.error - target, known.loads[index]);
             placed.points |= 1 << index;
             if row.error < -IMPACT && self.pass != Pass::Move {
                 let closing = -self.between(pair, at, |own| self.start(own)).dot(normal);
-                patch.is_impact = true;
+                // In a heap, an impact goes on for many ticks.
+                patch.is_impact = self.pass != Pass::Both;
                 if is_solids && bounce > 0.0 && closing > IMPACT {
-                    self.bounces.push((self.rows.len() - 1, bounce * closing));
+                    self.bounces
+                        .push((self.rows.len() - 1, bounce * closing - target));
                 }
             }
         }
@@ -190,8 +250,8 @@ impl<'r, 'a> Island<'r, 'a> {
             },
         };
         for tangent in placed.tangents {
-            let row = self.row(
-                pair,
+            let row = self.row_of(
+                &sides,
                 centre,
                 Twist::along(tangent),
                 limit(self.rows.len(), 1.0),
@@ -201,6 +261,8 @@ impl<'r, 'a> Island<'r, 'a> {
         }
         let twisting = match patch.role {
             Role::Tyres([_, reach]) => reach,
+            // On one point, there is little to twist against.
+            _ if count == 1 => rolling,
             _ => spread + rolling,
         };
         let rolling = if is_solids {
@@ -214,8 +276,8 @@ impl<'r, 'a> Island<'r, 'a> {
             (placed.tangents[1], rolling),
         ];
         for (axis, metres) in turns.into_iter().take_while(|turn| turn.1 > 0.0) {
-            let row = self.row(
-                pair,
+            let row = self.row_of(
+                &sides,
                 centre,
                 Twist::about(axis),
                 limit(self.rows.len(), metres),
@@ -247,17 +309,25 @@ impl<'r, 'a> Island<'r, 'a> {
 
     /// Solves some patches, after any rows that have been added. Returns each rigid that took part,
     /// with the change of its velocity and the share of that which those earlier rows gave.
-    pub fn solve(mut self, patches: &mut [Patch]) -> Vec<(usize, [Twist; 2])> {
+    pub fn solve(mut self, patches: &mut [Patch], chosen: &[usize]) -> Vec<(usize, [Twist; 2])> {
         let earlier = self.rows.len();
-        self.rows.reserve(7 * patches.len());
-        let placed: Vec<Placed> = patches.iter_mut().map(|patch| self.add(patch)).collect();
+        self.rows.reserve(6 * chosen.len());
+        let placed: Vec<Placed> = chosen
+            .iter()
+            .map(|&own| self.add(&mut patches[own]))
+            .collect();
         let mass = |body: &(usize, f64, DMat3)| self.rigids.get(body.0).map_or(0.0, |own| own.mass);
         let masses: Vec<f64> = self.bodies.iter().map(mass).collect();
         let mut changes = solver::solve(&mut self.rows, &masses);
         if !self.bounces.is_empty() {
-            self.bounce(patches, &masses, &mut changes);
+            self.bounce(
+                chosen.iter().flat_map(|&own| patches[own].pair),
+                &masses,
+                &mut changes,
+            );
         }
-        for (patch, placed) in patches.iter_mut().zip(&placed) {
+        for (&index, placed) in chosen.iter().zip(&placed) {
+            let patch = &mut patches[index];
             patch.impulses[usize::from(self.pass != Pass::Move)] =
                 self.read(placed, patch.manifold.normal);
         }
@@ -270,20 +340,19 @@ impl<'r, 'a> Island<'r, 'a> {
                 linear: DVec3::new(a, b, c) * scale,
                 angular: turning.transpose() * DVec3::new(d, e, f),
             };
-            (index, [changes[slot], shares[slot]].map(twist))
+            (index, [twist(changes[slot]), twist(shares[slot])])
         };
         (1..masses.len()).map(twists).collect()
     }
 
     /// Goes on from the dead stop towards the bounce, as far as the energy that was lost allows.
     /// Newton's rule alone can add energy when there is friction, or more than one point.
-    fn bounce(&mut self, patches: &[Patch], masses: &[f64], changes: &mut [Six]) {
+    fn bounce(&mut self, all: impl Iterator<Item = usize>, masses: &[f64], changes: &mut [Six]) {
         let stopped: Vec<f64> = self.rows.iter().map(|row| row.impulse).collect();
         (self.bounces.iter()).for_each(|&(row, speed)| self.rows[row].error -= speed);
         let bounced = solver::solve(&mut self.rows, masses);
 
         // Energy is counted as the heaviest of them sees it.
-        let all = patches.iter().flat_map(|patch| patch.pair);
         let heaviest = all.max_by(|&a, &b| self.rigids[a].mass.total_cmp(&self.rigids[b].mass));
         let base = heaviest.unwrap_or_default();
         let (mut lost, mut slope, mut curve) = (0.0, 0.0, 0.0);

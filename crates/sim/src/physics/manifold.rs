@@ -1,11 +1,12 @@
 //! Where two convex solids touch, or a solid and a triangle. parry finds the points.
 
+use super::boxes;
 use glam::DVec3;
 use parry3d_f64::math::Pose;
 use parry3d_f64::query::{
     self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions,
 };
-use parry3d_f64::shape::{PolygonalFeature, Shape, Triangle};
+use parry3d_f64::shape::{PolygonalFeature, Shape, ShapeType, Triangle};
 
 /// Metres by which a surface may bend under one manifold.
 const FLAT: f64 = 5e-4;
@@ -62,21 +63,24 @@ impl Manifold {
             manifold.points[..all.len()].copy_from_slice(all);
             return Some(manifold);
         }
-        let best = |score: &dyn Fn(&Point) -> f64| {
-            let scored = all.iter().map(|point| (score(point), *point));
-            scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
-        };
+        fn best(all: &[Point], score: impl Fn(&Point) -> f64) -> Point {
+            let better = |best: (f64, Point), point: &Point| match score(point) {
+                own if own > best.0 => (own, *point),
+                _ => best,
+            };
+            all.iter().fold((f64::MIN, all[0]), better).1
+        }
         // The slight lean picks a corner among points that are level.
         let lean = normal.any_orthonormal_vector() * 1e-5;
-        let first = best(&|point| point.at.dot(lean) - point.gap)?;
+        let first = best(all, |point| point.at.dot(lean) - point.gap);
         // A point that is nearer to touching is worth more than one that is further out.
-        let far = best(&|point| point.at.distance(first.at) - 4.0 * point.gap)?;
+        let far = best(all, |point| point.at.distance(first.at) - 4.0 * point.gap);
         let aside = normal.cross(far.at - first.at).normalize_or_zero();
         manifold.points = [
             first,
             far,
-            best(&|point| point.at.dot(aside) - 4.0 * point.gap)?,
-            best(&|point| -point.at.dot(aside) - 4.0 * point.gap)?,
+            best(all, |point| point.at.dot(aside) - 4.0 * point.gap),
+            best(all, |point| -point.at.dot(aside) - 4.0 * point.gap),
         ];
         Some(manifold)
     }
@@ -150,6 +154,11 @@ fn gathered(scratch: &Scratch, pose: &Pose, reach: f64) -> Option<Manifold> {
 
 /// Its points are on the surface of `one`.
 pub fn between(one: Solid, other: Solid, reach: f64, scratch: &mut Scratch) -> Option<Manifold> {
+    if let (Some(a), Some(b)) = (one.shape.as_cuboid(), other.shape.as_cuboid()) {
+        let apart = other.pose.inv_mul(&one.pose);
+        let (normal, points, count) = boxes::touch(b.half_extents, a.half_extents, &apart, reach)?;
+        return Some(Manifold::of(normal, &points[..count])?.moved(&other.pose));
+    }
     // parry would start from what the last pair left.
     scratch.clear();
     scratch.local_n1 = DVec3::ZERO;
@@ -200,12 +209,13 @@ impl Facet {
     /// The solid holds the origin, and lies within `radius` of it.
     ///
     /// A triangle's edge is a real one only if there is no solid just beyond it. So seams never
-    /// catch, whether between tiles, at T-junctions or between the world and an entity.
+    /// catch, whether between tiles, at T-junctions or between the world and an entity. Where the
+    /// ground `is_smooth`, a solid with flat sides needs no edges at all.
     pub fn touch(
         &self,
         solid: Solid,
         [radius, reach]: [f64; 2],
-        is_solid: &dyn Fn(DVec3) -> bool,
+        (is_smooth, is_solid): (bool, &dyn Fn(DVec3) -> bool),
         scratch: &mut Scratch,
     ) -> Option<Manifold> {
         let lowest = solid.furthest(-self.normal);
@@ -216,7 +226,11 @@ impl Facet {
         }
         let is_over = self.miss(lowest) <= 1e-9;
         let triangle = Triangle::from(self.corners);
-        if !is_over {
+        let is_angular = matches!(
+            solid.shape.shape_type(),
+            ShapeType::Cuboid | ShapeType::ConvexPolyhedron
+        );
+        if !(is_over || is_smooth && is_angular) {
             let own = Solid {
                 shape: &triangle,
                 pose: Pose::IDENTITY,

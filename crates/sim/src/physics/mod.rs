@@ -1,5 +1,7 @@
 //! Contact between rigid bodies, and between them and scenery, in metres from one anchor.
 
+mod boxes;
+mod heap;
 mod island;
 mod links;
 mod manifold;

@@ -1,7 +1,7 @@
 //! Which bodies may meet within a tick: a tree of boxes that move.
 //!
-//! Each node has a box at the tick's start and one at its end, and two nodes overlap only if they do
-//! so at the same instant. So a speed that bodies share costs nothing, and changes no answer.
+//! Each node has a box at the tick's start and one at its end, and is passed over if it lies
+//! to one side in both. So a speed that bodies share costs nothing, and changes no answer.
 
 use farlands_space::Position;
 use glam::DVec3;
@@ -9,22 +9,13 @@ use glam::DVec3;
 /// Metres that one tree may span. An `f64` there tells 0.1 mm.
 const WIDEST: f64 = 1e12;
 
-/// A ball that moves in a straight line, in absolute coordinates.
+/// What lies in both a ball and a box, and moves in a straight line. In absolute coordinates.
 #[derive(Clone, Copy)]
 pub struct Sweep {
     pub from: Position,
     pub way: DVec3,
     pub radius: f64,
-}
-
-impl Sweep {
-    pub fn meets(&self, other: &Self) -> bool {
-        comes_within(
-            (self.from - other.from).into(),
-            self.way - other.way,
-            self.radius + other.radius,
-        )
-    }
+    pub half_size: DVec3,
 }
 
 /// Whether a move passes within a distance of the origin.
@@ -41,35 +32,29 @@ impl Prism {
     fn of(sweep: &Sweep, origin: Position) -> Self {
         let from = DVec3::from(sweep.from - origin);
         Self([from, from + sweep.way].map(|centre| {
-            let reach = sweep.radius + 1e-15 * centre.abs().max_element();
+            let reach = sweep.half_size + 1e-15 * centre.abs().max_element();
             [centre - reach, centre + reach]
         }))
     }
 
     fn join(&self, other: &Self) -> Self {
-        Self([0, 1].map(|time| {
-            let ([a, b], [c, d]) = (self.0[time], other.0[time]);
-            [a.min(c), b.max(d)]
-        }))
+        let ([[a, b], [c, d]], [[e, f], [g, h]]) = (self.0, other.0);
+        Self([[a.min(e), b.max(f)], [c.min(g), d.max(h)]])
     }
 
+    /// For two leaves.
+    fn balls_meet(&self, other: &Self, radii: f64) -> bool {
+        let ([[a, b], [c, d]], [[e, f], [g, h]]) = (self.0, other.0);
+        let (from, to) = ((a - e + (b - f)) / 2.0, (c - g + (d - h)) / 2.0);
+        comes_within(from, to - from, radii + 2e-15 * a.abs().max_element())
+    }
+
+    /// Whether neither box is beyond the other, on one side, from start to end.
     #[inline]
-    fn meets(&self, other: &Self) -> bool {
-        let (mut first, mut last) = (0.0_f64, 1.0_f64);
-        for (low, high) in [(self, other), (other, self)] {
-            let [before, after] = [0, 1].map(|time| low.0[time][0] - high.0[time][1]);
-            if before.min(after).max_element() > 0.0 {
-                return false;
-            }
-            for (before, after) in before.to_array().into_iter().zip(after.to_array()) {
-                if before > 0.0 {
-                    first = first.max(before / (before - after));
-                } else if after > 0.0 {
-                    last = last.min(before / (before - after));
-                }
-            }
-        }
-        first <= last
+    fn may_meet(&self, other: &Self) -> bool {
+        let ([[a, b], [c, d]], [[e, f], [g, h]]) = (&self.0, &other.0);
+        let is_apart = |i: usize| (a[i] > f[i]) & (c[i] > h[i]) | (e[i] > b[i]) & (g[i] > d[i]);
+        !(is_apart(0) | is_apart(1) | is_apart(2))
     }
 }
 
@@ -128,27 +113,61 @@ impl Neighbours {
         self.sweeps[index]
     }
 
+    /// Offers each pair that meets, once.
+    pub fn each_pair(&self, mut each: impl FnMut([usize; 2])) {
+        for Region { nodes, .. } in &self.regions {
+            let mut offer = |a: usize, b: usize| {
+                let [one, other] = [nodes[a].sweep as usize, nodes[b].sweep as usize];
+                let radii = self.sweeps[one].radius + self.sweeps[other].radius;
+                if nodes[a].prism.balls_meet(&nodes[b].prism, radii) {
+                    each([one.min(other), one.max(other)]);
+                }
+            };
+            for node in (0..nodes.len()).filter(|&node| nodes[node].after as usize > node + 1) {
+                overlaps(
+                    nodes,
+                    [node + 1, nodes[node + 1].after as usize],
+                    &mut offer,
+                );
+            }
+        }
+    }
+
     /// The others that a body would meet if it moved so, in order.
     pub fn meeting(&self, index: usize, sweep: &Sweep) -> Vec<usize> {
         let Region { origin, nodes } = &self.regions[self.homes[index]];
         let (prism, mut found, mut next) = (Prism::of(sweep, *origin), Vec::new(), 0);
         while let Some(node) = nodes.get(next) {
             let (after, other) = (node.after as usize, node.sweep as usize);
-            if after > next + 1 {
-                next = if node.prism.meets(&prism) {
-                    next + 1
-                } else {
-                    after
-                };
-                continue;
-            }
-            if other != index && node.prism.meets(&prism) && sweep.meets(&self.sweeps[other]) {
+            let may_meet = node.prism.may_meet(&prism);
+            if may_meet
+                && after == next + 1
+                && other != index
+                && node
+                    .prism
+                    .balls_meet(&prism, sweep.radius + self.sweeps[other].radius)
+            {
                 found.push(other);
             }
-            next = after;
+            next = if may_meet { next + 1 } else { after };
         }
         found.sort_unstable();
         found
+    }
+}
+
+/// Offers each leaf under one node with each under another that it may meet.
+fn overlaps(nodes: &[Node], [a, b]: [usize; 2], each: &mut impl FnMut(usize, usize)) {
+    let size = |node: usize| nodes[node].after as usize - node;
+    if !nodes[a].prism.may_meet(&nodes[b].prism) {
+        return;
+    }
+    let [large, small] = if size(a) > size(b) { [a, b] } else { [b, a] };
+    if size(large) == 1 {
+        each(a, b);
+    } else {
+        overlaps(nodes, [large + 1, small], each);
+        overlaps(nodes, [nodes[large + 1].after as usize, small], each);
     }
 }
 

@@ -29,25 +29,32 @@ impl Pair<'_, '_> {
 
     /// Radians a second at which their shapes turn against each other, and metres a second by it.
     fn turning(self) -> [f64; 2] {
-        let [one, other] = [self.0, self.1].map(|own| match own.collider {
+        let spin = |own: &Rigid| match own.collider {
             Some(collider) if collider.swing == 0.0 => DVec3::ZERO,
             _ => own.moving.angular,
-        });
+        };
+        let (one, other) = (spin(self.0), spin(self.1));
         let swing = self.0.collider.map_or(0.0, |own| own.swing);
         // The larger's own turn bends the smaller's path, as it sees that.
-        let rate = (one - other).length().max(other.length());
-        [rate, (one - other).length() * swing]
+        let apart = one.distance_squared(other);
+        [
+            apart.max(other.length_squared()).sqrt(),
+            apart.sqrt() * swing,
+        ]
     }
 
     /// Seconds of some for which their turning can be taken as a straight move.
     pub fn steady_for(self, seconds: f64) -> f64 {
         let (Self(one, other), [rate, speed]) = (self, self.turning());
+        if rate * seconds <= TURN && speed * seconds <= SWIFT {
+            return seconds;
+        }
         let steady = (TURN / rate).min(SWIFT / speed);
         let way = || match other.collider {
             Some(_) => (one.moving.linear - other.moving.linear) * seconds,
             None => self.velocity() * seconds,
         };
-        if steady >= seconds || !other.is_near(one.at, way(), one.radius() + MARGIN) {
+        if !other.is_near(one.at, way(), one.radius() + MARGIN) {
             return seconds;
         }
         // Until their bounding balls meet, it matters not how they are turned.

@@ -62,7 +62,7 @@ impl Touch {
     /// Hands its impulses to whichever of its pair's new patches is most like it.
     pub fn hand_over(&self, patches: &mut [Patch], [one, other]: [&Rigid; 2]) {
         let normal = other.rotation * self.normal;
-        let spots = self.arms.map(|arm| one.at + other.rotation * arm);
+        let spot = |index: usize| one.at + other.rotation * self.arms[index];
         let nearest = |patch: &Patch, spot: DVec3| {
             let points = patch
                 .manifold
@@ -75,19 +75,29 @@ impl Touch {
                 .unwrap_or_default()
         };
         let unlike = |patch: &Patch| {
-            nearest(patch, spots[0]).1
+            nearest(patch, spot(0)).1
                 + patch.manifold.normal.distance_squared(normal) * (one.radius() * one.radius())
         };
-        let facing = patches
+        let is_only = patches.len() == 1;
+        let mut facing = patches
             .iter_mut()
             .filter(|patch| patch.manifold.normal.dot(normal) > 0.99);
-        let Some(patch) = facing.min_by(|a, b| unlike(a).total_cmp(&unlike(b))) else {
+        let best = if is_only {
+            facing.next()
+        } else {
+            facing.min_by(|a, b| unlike(a).total_cmp(&unlike(b)))
+        };
+        let Some(patch) = best else {
             return;
         };
         // Each load goes to the nearest point, so that none is lost as points come and go.
-        let heirs = spots.map(|spot| nearest(patch, spot).0);
+        let [moved, stopped] = &self.impulses;
+        for old in (0..4).filter(|&old| moved.loads[old] + stopped.loads[old] > 0.0) {
+            let (heir, _) = nearest(patch, spot(old));
+            patch.impulses[0].loads[heir] += moved.loads[old];
+            patch.impulses[1].loads[heir] += stopped.loads[old];
+        }
         for (own, known) in patch.impulses.iter_mut().zip(&self.impulses) {
-            (heirs.into_iter().zip(known.loads)).for_each(|(heir, load)| own.loads[heir] += load);
             own.friction += other.rotation * known.friction;
             own.torque += other.rotation * known.torque;
         }
@@ -121,13 +131,17 @@ impl Patch {
             let off = 1.0 + 200.0 * (gap - least).max(0.0);
             1.0 / (off * off)
         };
-        let whole: f64 = points.iter().map(|point| weight(point.gap)).sum();
-        let weighted = points
+        let (mut weights, mut whole, mut sum) = ([0.0; 4], 0.0, DVec3::ZERO);
+        for (point, own) in points.iter().zip(&mut weights) {
+            *own = weight(point.gap);
+            (whole, sum) = (whole + *own, sum + point.at * *own);
+        }
+        let centre = sum / whole;
+        let squares = points
             .iter()
-            .map(|point| (point.at, weight(point.gap) / whole));
-        let centre: DVec3 = weighted.clone().map(|(at, share)| at * share).sum();
-        let spread = weighted.map(|(at, share)| at.distance(centre) * share);
-        (centre, spread.sum())
+            .zip(weights)
+            .map(|(point, own)| point.at.distance_squared(centre) * own);
+        (centre, (squares.sum::<f64>() / whole).sqrt())
     }
 
     /// What is kept of it.
@@ -152,7 +166,7 @@ impl Patch {
             arms,
             impulses: match self.is_impact {
                 true => Default::default(),
-                false => self.impulses.map(kept),
+                false => [kept(self.impulses[0]), kept(self.impulses[1])],
             },
         }
     }

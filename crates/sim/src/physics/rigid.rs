@@ -27,6 +27,8 @@ pub struct Rigid<'a> {
     pub velocity: Twist,
     /// The second half, which comes after the move.
     pub kick: Twist,
+    /// What this tick's forces have added to `velocity`, near enough.
+    pub fallen: Twist,
     /// What it moves by: `velocity`, cut short where that would take it into something.
     pub moving: Twist,
     /// Scenery always is.
@@ -47,6 +49,7 @@ impl<'a> Rigid<'a> {
             rotation,
             velocity,
             kick: Twist::ZERO,
+            fallen: Twist::ZERO,
             moving: velocity,
             is_asleep: true,
             underfoot: None,

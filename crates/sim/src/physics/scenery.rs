@@ -13,6 +13,9 @@ use parry3d_f64::math::Pose;
 /// Metres of a sweep that are looked at in one go, at least.
 const STRIDE: f64 = 3.0;
 
+/// The cosine of a bend in the terrain that is no edge.
+const SMOOTH: f64 = 0.9998;
+
 /// In metres from the origin of its own frame.
 #[derive(Clone, Copy)]
 pub enum Scenery<'a> {
@@ -84,9 +87,11 @@ impl<'a> Scenery<'a> {
         }
         let (solid, middle, bounds) = centred(part, pose);
         let (near, back) = (bounds.grown(reach), Pose::from_translation(middle));
+        let mut slope = DVec3::ZERO;
         let (is_solid, way_out): (&dyn Fn(DVec3) -> bool, Option<DVec3>) = match self {
             Self::Terrain(terrain) => {
                 let ground = terrain.ground(middle);
+                slope = ground.normal;
                 let depth = ground.radius - middle.length();
                 (
                     &move |point| terrain.ground(middle + point).radius > (middle + point).length(),
@@ -112,8 +117,12 @@ impl<'a> Scenery<'a> {
             return found.push(Manifold::single(normal, point));
         }
         self.facets(middle, near, |facet| {
-            if let Some(manifold) = facet.touch(solid, [part.radius, reach], is_solid, scratch)
-                && (matches!(self, Self::Terrain(_)) || !facet.is_covered(&manifold, is_solid))
+            if let Some(manifold) = facet.touch(
+                solid,
+                [part.radius, reach],
+                (facet.normal.dot(slope) > SMOOTH, is_solid),
+                scratch,
+            ) && (matches!(self, Self::Terrain(_)) || !facet.is_covered(&manifold, is_solid))
             {
                 manifold.moved(&back).merge_into(found);
             }

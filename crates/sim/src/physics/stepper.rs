@@ -1,5 +1,6 @@
 //! One tick of rigids that may touch: in one step, or in as many as their impacts take.
 
+use super::heap;
 use super::island::{Island, Pass};
 use super::links::Link;
 use super::manifold::{Manifold, Point, Scratch};
@@ -7,7 +8,7 @@ use super::pair::{MARGIN, Pair};
 use super::patch::{Patch, Role, Touch};
 use super::rigid::Rigid;
 use super::sets::Sets;
-use crate::id::Target;
+use crate::id::{BodyId, Target};
 use crate::math::turn;
 use crate::motion::Twist;
 use crate::units::TICK;
@@ -19,6 +20,8 @@ pub const CRASH_SPEED: f64 = 40.0;
 const STEPS: [usize; 3] = [4, 96, 2048];
 /// How often a step looks again for contacts that its own impulses have brought within reach.
 const LOOKS: usize = 4;
+/// With more rigids and patches than these, they are a heap.
+const HEAP: [usize; 2] = [48, 160];
 /// Radians that what is jointed may turn in one step.
 const JOINTED_TURN: f64 = 0.15;
 
@@ -46,7 +49,11 @@ impl Candidate {
 pub struct Effect {
     pub is_touched: bool,
     pub shift: DVec3,
-    /// The furthest that `shift` has been.
+    /// Where its touches begin among those of the last tick.
+    memory: Option<usize>,
+    /// Radians.
+    turned: f64,
+    /// The most metres that any point of it has been from its free flight.
     pub strayed: f64,
 }
 
@@ -75,22 +82,38 @@ impl<'a> Stepper<'a> {
 
     pub fn run(&mut self) {
         self.effects = vec![Effect::default(); self.rigids.len()];
-        let free: Vec<DVec3> = self.rigids.iter().map(|own| own.velocity.linear).collect();
+        let free: Vec<Twist> = self.rigids.iter().map(|own| own.velocity).collect();
         let [least, most, shared] = STEPS;
         let (mut left, mut scratch) = (TICK, Scratch::new());
         let mut earlier: Vec<Touch> = Vec::new();
+        self.patches.reserve(self.candidates.len() / 2);
         for to_go in (0..(shared / self.rigids.len()).clamp(least, most)).rev() {
             // Steps that are cut short for turning leave one in four for impacts.
             let shortest = left / (to_go - to_go / 4 + 1) as f64;
             let mut seconds = self.steady_for(left).max(shortest);
 
+            let recent = (left < TICK).then_some(&earlier[..]);
+            let mut look = |own: &mut Self| own.look(seconds, to_go == 0, recent, &mut scratch);
+            look(self);
+            let is_heap = self.rigids.len() > HEAP[0]
+                && self.patches.len() > HEAP[1]
+                && self.links.is_empty();
             let mut carried = Vec::new();
-            for look in 0..LOOKS {
-                let recent = (left < TICK).then_some(&earlier[..]);
-                if !self.look(seconds, to_go == 0, recent, &mut scratch) && look > 0 {
-                    break;
+            if is_heap {
+                self.bring_kicks_forward();
+                self.solve(Pass::Both, seconds);
+                look(self);
+                let effects = &mut self.effects;
+                heap::part(&mut self.rigids, &self.patches, seconds, |index| {
+                    effects[index].is_touched = true
+                });
+            } else {
+                for looks in (0..LOOKS).rev() {
+                    carried = self.solve(Pass::Move, seconds);
+                    if looks == 0 || !look(self) {
+                        break;
+                    }
                 }
-                carried = self.solve(Pass::Move, seconds);
             }
             if to_go > 0 {
                 seconds = self.steady_for(seconds).max(shortest);
@@ -103,10 +126,15 @@ impl<'a> Stepper<'a> {
                 left - seconds
             };
             self.advance(seconds, &carried, &free);
-            self.solve(Pass::Velocity(left == 0.0), seconds);
+            if !is_heap {
+                self.solve(Pass::Velocity(left == 0.0), seconds);
+            }
             earlier = self.step_touches();
             if left == 0.0 {
-                self.touches.append(&mut earlier);
+                match self.touches.is_empty() {
+                    true => self.touches = earlier,
+                    false => self.touches.append(&mut earlier),
+                }
                 break;
             }
             let impulses = Default::default();
@@ -150,30 +178,39 @@ impl<'a> Stepper<'a> {
             }
             for index in 0..self.candidates.len() {
                 let Candidate { pair, looked, .. } = self.candidates[index];
-                let both @ Pair(one, other) = self.pair(pair);
+                let two @ Pair(one, other) = self.pair(pair);
                 if one.is_asleep && other.is_asleep || looked == f64::INFINITY {
                     continue;
                 }
                 let (reach, meeting) = (
-                    both.reach(seconds),
-                    is_last.then(|| both.meeting(seconds)).flatten(),
+                    two.reach(seconds),
+                    is_last.then(|| two.meeting(seconds)).flatten(),
                 );
                 if reach <= looked && meeting.is_none() {
                     continue;
                 }
                 found.clear();
-                both.touch(DVec3::ZERO, reach + MARGIN, scratch, &mut found);
+                two.touch(DVec3::ZERO, reach + MARGIN, scratch, &mut found);
                 if let Some(meeting) = meeting {
                     let mut ahead = Vec::new();
-                    both.touch(
-                        both.velocity() * meeting,
+                    two.touch(
+                        two.velocity() * meeting,
                         reach + MARGIN,
                         scratch,
                         &mut ahead,
                     );
                     found.extend(ahead);
                 }
-                self.candidates[index].looked = meeting.map_or(reach + MARGIN, |_| f64::INFINITY);
+                // One plane parts two convex solids, which is enough for the bodies of a heap.
+                let is_convex =
+                    other.scenery.is_none() && one.parts().len() * other.parts().len() == 1;
+                let is_settled = meeting.is_some()
+                    || is_convex && !found.is_empty() && self.rigids.len() > HEAP[0];
+                self.candidates[index].looked = if is_settled {
+                    f64::INFINITY
+                } else {
+                    reach + MARGIN
+                };
                 if !found.is_empty() {
                     stale.extend((looked >= 0.0).then_some(pair));
                     has_woken |= wake(&mut self.rigids, pair);
@@ -183,11 +220,12 @@ impl<'a> Stepper<'a> {
             }
         }
         stale.sort_unstable();
-        let mut places = 0..;
-        self.patches.retain(|patch| {
-            let is_old = places.next().is_some_and(|place| place < old);
-            !(is_old && patch.role == Role::Solids && stale.binary_search(&patch.pair).is_ok())
-        });
+        for place in (0..old).rev().filter(|_| !stale.is_empty()) {
+            let patch = &self.patches[place];
+            if patch.role == Role::Solids && stale.binary_search(&patch.pair).is_ok() {
+                self.patches.swap_remove(place);
+            }
+        }
         has_found
     }
 
@@ -201,11 +239,18 @@ impl<'a> Stepper<'a> {
         };
         let key = (body, self.rigids[pair[1]].target);
         let memory = recent.unwrap_or(if remembers { self.memory } else { &[] });
-        let known = &memory[memory.partition_point(|touch| touch.key() < key)..];
+        let start = match recent {
+            None if remembers => *self.effects[pair[0]]
+                .memory
+                .get_or_insert_with(|| memory.partition_point(|own| own.body < body)),
+            _ => 0,
+        };
+        let known = &memory[start..];
+        let known = &known[gallop(known, key)..];
         let known = &known[..known.iter().take_while(|touch| touch.key() == key).count()];
         let first = self.patches.len();
         for manifold in found {
-            let rigids @ [one, other] = pair.map(|index| &self.rigids[index]);
+            let rigids @ [one, other] = both(&self.rigids, pair);
             let friction = match (one.friction(), other.friction()) {
                 (0.0, _) | (_, 0.0) => 0.0,
                 (one, other) => (one + other) / 2.0,
@@ -233,10 +278,7 @@ impl<'a> Stepper<'a> {
             }
         }
         for touch in known {
-            touch.hand_over(
-                &mut self.patches[first..],
-                pair.map(|index| &self.rigids[index]),
-            );
+            touch.hand_over(&mut self.patches[first..], both(&self.rigids, pair));
         }
     }
 
@@ -259,6 +301,25 @@ impl<'a> Stepper<'a> {
         })
     }
 
+    /// Gives each rigid its second kick before the move, but for the part that it shares with the
+    /// scenery. With no scenery they share one of theirs, so that a heap in orbit keeps its path.
+    fn bring_kicks_forward(&mut self) {
+        let scenery = self
+            .rigids
+            .iter()
+            .find(|own| own.collider.is_none() && own.scenery.is_some());
+        let shared = Twist::along(scenery.unwrap_or(&self.rigids[0]).kick.linear);
+        for rigid in self
+            .rigids
+            .iter_mut()
+            .filter(|own| own.collider.is_some() || own.scenery.is_none())
+        {
+            let early = std::mem::replace(&mut rigid.kick, shared) - shared;
+            (rigid.velocity, rigid.fallen) = (rigid.velocity + early, rigid.fallen + early);
+            rigid.moving = rigid.velocity;
+        }
+    }
+
     /// Solves each set of rigids that touch. Returns what joints gave each.
     fn solve(&mut self, pass: Pass, seconds: f64) -> Vec<(usize, Twist)> {
         let mut sets = Sets::new(self.rigids.len());
@@ -269,33 +330,37 @@ impl<'a> Stepper<'a> {
             }
         }
         let sets: Vec<usize> = (0..self.rigids.len()).map(|own| sets.find(own)).collect();
-        if !self.patches.is_sorted_by_key(|patch| sets[patch.pair[0]]) {
-            self.patches.sort_by_cached_key(|patch| sets[patch.pair[0]]);
-        }
+        let mut order: Vec<(usize, usize)> = (self.patches.iter().map(|patch| sets[patch.pair[0]]))
+            .zip(0..)
+            .collect();
+        order.sort_unstable();
         self.links.sort_by_key(|link| sets[link.pair[0]]);
 
         let (mut slots, mut results) = (vec![0; self.rigids.len()], Vec::new());
-        let (mut patches, mut links) = (&mut self.patches[..], &self.links[..]);
-        let firsts = |patches: &[Patch], links: &[Link]| {
-            let pairs = [
-                patches.first().map(|own| own.pair),
-                links.first().map(|own| own.pair),
-            ];
-            pairs.into_iter().flatten().map(|pair| sets[pair[0]]).min()
+        let (mut patches, mut links) = (&order[..], &self.links[..]);
+        let firsts = |patches: &[(usize, usize)], links: &[Link]| {
+            let joined = links.first().map(|own| sets[own.pair[0]]);
+            patches
+                .first()
+                .map(|own| own.0)
+                .into_iter()
+                .chain(joined)
+                .min()
         };
         while let Some(set) = firsts(patches, links) {
             let (own, joints);
-            let count = patches.partition_point(|patch| sets[patch.pair[0]] == set);
-            (own, patches) = patches.split_at_mut(count);
+            (own, patches) = patches.split_at(patches.partition_point(|patch| patch.0 == set));
+            let own: Vec<usize> = own.iter().map(|patch| patch.1).collect();
             (joints, links) =
                 links.split_at(links.partition_point(|link| sets[link.pair[0]] == set));
-            let is_braced = |patch: &Patch| matches!(patch.role, Role::Wall | Role::Tyres(_));
+            let is_braced =
+                |&own: &usize| matches!(self.patches[own].role, Role::Wall | Role::Tyres(_));
             if self.rigids[set].is_asleep || joints.is_empty() && own.iter().all(is_braced) {
                 continue;
             }
             let mut island = Island::new(&self.rigids, &mut slots, pass, seconds);
             joints.iter().for_each(|link| link.add_to(&mut island));
-            results.extend(island.solve(own));
+            results.extend(island.solve(&mut self.patches, &own));
         }
         let mut carried = Vec::new();
         for (index, [change, by_joints]) in results {
@@ -306,6 +371,10 @@ impl<'a> Stepper<'a> {
             self.effects[index].is_touched |= change != Twist::ZERO;
             match pass {
                 Pass::Move => rigid.moving = rigid.velocity + change,
+                Pass::Both => {
+                    (rigid.moving, rigid.velocity) =
+                        (rigid.velocity + change, rigid.velocity + change)
+                }
                 Pass::Velocity(_) => rigid.velocity = rigid.velocity + change,
             }
             carried.extend((by_joints != Twist::ZERO).then_some((index, by_joints)));
@@ -314,12 +383,9 @@ impl<'a> Stepper<'a> {
     }
 
     /// Moves the rigids, and the patches with them. `free` is each one's velocity in free flight.
-    fn advance(&mut self, seconds: f64, carried: &[(usize, Twist)], free: &[DVec3]) {
+    fn advance(&mut self, seconds: f64, carried: &[(usize, Twist)], free: &[Twist]) {
         for patch in &mut self.patches {
-            let ([one, other], normal) = (
-                patch.pair.map(|own| &self.rigids[own]),
-                patch.manifold.normal,
-            );
+            let ([one, other], normal) = (both(&self.rigids, patch.pair), patch.manifold.normal);
             for point in patch.manifold.points_mut() {
                 let over = one.moving.at(point.at - one.at) - other.moving.at(point.at - other.at);
                 point.gap += over.dot(normal) * seconds;
@@ -333,8 +399,11 @@ impl<'a> Stepper<'a> {
             if rigid.is_asleep && rigid.collider.is_some() {
                 continue;
             }
-            effect.shift += (rigid.moving.linear - *free) * seconds;
-            effect.strayed = effect.strayed.max(effect.shift.length());
+            effect.shift += (rigid.moving.linear - free.linear) * seconds;
+            let swing = rigid.collider.map_or(0.0, |own| own.swing);
+            effect.turned += rigid.moving.angular.distance(free.angular) * seconds;
+            effect.strayed =
+                (effect.shift.length() + swing * effect.turned.min(1.0)).max(effect.strayed);
             rigid.at += rigid.moving.linear * seconds;
             if rigid.moving.angular != DVec3::ZERO {
                 let before = rigid.rotation;
@@ -350,7 +419,7 @@ impl<'a> Stepper<'a> {
     /// What is to be kept of this step's patches.
     fn step_touches(&self) -> Vec<Touch> {
         let touch = |patch: &Patch| {
-            let rigids = patch.pair.map(|index| &self.rigids[index]);
+            let rigids = both(&self.rigids, patch.pair);
             match (rigids[0].target, patch.role) {
                 (Target::Body(body), Role::Solids | Role::Feet(_)) if patch.has_borne() => {
                     Some(patch.touch(body, rigids))
@@ -358,10 +427,32 @@ impl<'a> Stepper<'a> {
                 _ => None,
             }
         };
-        let mut touches: Vec<Touch> = self.patches.iter().filter_map(touch).collect();
-        touches.sort_by_cached_key(Touch::key);
+        let target = |index: usize| self.rigids[index].target;
+        let key = |patch: &Patch| (target(patch.pair[0]), target(patch.pair[1]));
+        let mut order: Vec<_> = self.patches.iter().map(key).zip(0..).collect();
+        order.sort();
+        let mut touches = Vec::with_capacity(self.patches.len());
+        touches.extend(
+            order
+                .into_iter()
+                .filter_map(|(_, own): (_, usize)| touch(&self.patches[own])),
+        );
         touches
     }
+}
+
+/// Where a key's touches begin, which is most often near the start.
+fn gallop(touches: &[Touch], key: (BodyId, Target)) -> usize {
+    let is_before = |touch: &Touch| touch.key() < key;
+    match touches.iter().take(8).position(|touch| !is_before(touch)) {
+        Some(place) => place,
+        None => touches.partition_point(is_before),
+    }
+}
+
+#[inline]
+fn both<'r, 'a>(rigids: &'r [Rigid<'a>], [one, other]: [usize; 2]) -> [&'r Rigid<'a>; 2] {
+    [&rigids[one], &rigids[other]]
 }
 
 /// Wakes both bodies of a pair if either is awake. Returns whether that woke one.

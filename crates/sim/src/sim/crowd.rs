@@ -10,12 +10,14 @@ use crate::motion::Frame;
 use crate::physics::{Neighbours, Sweep};
 use crate::surroundings::Surroundings;
 use crate::units::TICK;
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
 
 /// Metres that a body may leave its straight path by, before its neighbours are looked for again.
 pub const LEEWAY: f64 = 0.1;
 /// Of the bodies that one lies deep inside, it is pushed out of so many at a time.
 const MOST_BURIED: u8 = 4;
+/// Steps of a position in a metre.
+const STEPS: f64 = 4_294_967_296.0;
 /// Props that may start in one place. Parting more would take time by their square.
 const LARGEST_HEAP: usize = 32;
 
@@ -31,19 +33,30 @@ pub struct Crowd<'a> {
     pub pairs: Vec<[usize; 2]>,
 }
 
-/// A body's ball, flying straight on. Legs and wheels are in it.
+/// A body's bounds, flying straight on. Legs and wheels are in them.
 fn sweep_of(entry: &Entry, now: &Moment) -> (Sweep, DQuat) {
-    let motion = &entry.body.motion;
+    let (motion, collider) = (&entry.body.motion, entry.collider());
     let seen = now.convert(motion, Frame::Space).unwrap_or(*motion);
-    let legs = entry.body.chassis().map_or(0.0, |own| {
-        own.craft.mounts()[0].with_z(own.craft.reach()).length()
-    });
+    let axes = seen.rotation * motion.rotation.inverse();
+    let (mut half, mut radius) = (collider.half_size + collider.centre.abs(), collider.reach());
+    if let Some(chassis) = entry.body.chassis() {
+        half.z = chassis.craft.reach();
+        radius = half.length();
+    }
+    // A walker looks for steps as far as their ball goes.
+    let turning = if entry.body.walker().is_some() {
+        1.0
+    } else {
+        seen.spin.length() * TICK
+    };
+    let half = DMat3::from_quat(seen.rotation).abs() * half + turning * radius;
     let sweep = Sweep {
         from: seen.position,
         way: seen.velocity * TICK,
-        radius: entry.collider().reach().max(legs) + LEEWAY,
+        radius: radius + LEEWAY,
+        half_size: half.min(DVec3::splat(radius)) + LEEWAY,
     };
-    (sweep, seen.rotation * motion.rotation.inverse())
+    (sweep, axes)
 }
 
 fn is_buried(a: &Entry, b: &Entry) -> bool {
@@ -53,14 +66,17 @@ fn is_buried(a: &Entry, b: &Entry) -> bool {
         .min(b.collider().half_size)
         .min_element();
     let (a, b) = (&a.body.motion, &b.body.motion);
-    a.frame == b.frame && (a.position - b.position).length() < core
+    let is_near = |axis: usize| {
+        a.position.steps()[axis].abs_diff(b.position.steps()[axis]) <= (core * STEPS) as u64 as u128
+    };
+    a.frame == b.frame && (0..3).all(is_near)
 }
 
 /// Refuses a plan whose props start in a heap. The entries are the plan's bodies.
 pub fn check_heaps(entries: &[Entry], now: &Moment) -> Checked {
     let still = |entry: &Entry| Sweep {
         way: DVec3::ZERO,
-        radius: entry.collider().half_size.min_element() / 2.0,
+        half_size: DVec3::splat(entry.collider().half_size.min_element() / 2.0),
         ..sweep_of(entry, now).0
     };
     let neighbours = Neighbours::new(entries.iter().map(still).collect());
@@ -97,7 +113,17 @@ impl<'a> Crowd<'a> {
             buried: vec![0; entries.len()],
             pairs: Vec::new(),
         };
-        crowd.spread(first, around);
+        if 4 * first.len() < entries.len() {
+            crowd.spread(first, around);
+            return crowd;
+        }
+        // With so many awake, it is quicker to find every pair.
+        let mut pairs = Vec::new();
+        crowd.neighbours.each_pair(|pair| pairs.push(pair));
+        pairs.sort_unstable_by_key(|&[a, b]| (a as u64) << 32 | b as u64);
+        pairs.retain(|&pair| crowd.admits(pair, around));
+        crowd.pairs = pairs;
+        crowd.is_known.fill(true);
         crowd
     }
 
@@ -133,6 +159,7 @@ impl<'a> Crowd<'a> {
             let mut sweep = self.neighbours.sweep(index);
             (sweep.way, sweep.radius) =
                 (sweep.way + self.axes[index] * shift, sweep.radius + spare);
+            sweep.half_size = DVec3::splat(sweep.radius);
             for other in self.neighbours.meeting(index, &sweep) {
                 let pair = [index.min(other), index.max(other)];
                 if self.pairs.binary_search(&pair).is_err() && self.admits(pair, around) {
@@ -148,7 +175,7 @@ impl<'a> Crowd<'a> {
     }
 
     fn admits(&mut self, pair: [usize; 2], around: &Surroundings) -> bool {
-        let [a, b] = pair.map(|index| &self.entries[index]);
+        let (a, b) = (&self.entries[pair[0]], &self.entries[pair[1]]);
         let are_walkers = a.body.walker().is_some() && b.body.walker().is_some();
         if a.body.is_riding()
             || b.body.is_riding()

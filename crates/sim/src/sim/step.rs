@@ -350,10 +350,14 @@ impl State {
                 break;
             }
         }
-        (
-            changes,
-            touches.into_iter().flat_map(|(_, own)| own).collect(),
-        )
+        let all = touches
+            .into_iter()
+            .map(|(_, own)| own)
+            .reduce(|mut all, mut own| {
+                all.append(&mut own);
+                all
+            });
+        (changes, all.unwrap_or_default())
     }
 
     /// Keeps this tick's touches, and the old ones of what has slept through it.
@@ -365,7 +369,9 @@ impl State {
         touches.extend(self.touches.iter().filter(|touch| {
             sleeps(touch.body) && !matches!(touch.other, Target::Body(id) if !sleeps(id))
         }));
-        touches.sort_by_cached_key(Touch::key);
+        if !touches.is_sorted_by_key(Touch::key) {
+            touches.sort_by_cached_key(Touch::key);
+        }
         self.touches = touches;
     }
 

@@ -7,6 +7,7 @@ mod cast;
 mod mesh;
 mod noise;
 mod patch;
+mod recent;
 
 pub use patch::{Patch, PatchId};
 
@@ -30,6 +31,8 @@ pub struct Terrain {
     clearings: Vec<Clearing>,
     /// Metres from the centre; no ground is further out.
     top: f64,
+    /// Tells its vertices from those of any other ground.
+    stamp: u64,
 }
 
 /// The level ground under a site.
@@ -71,6 +74,7 @@ impl Terrain {
             cells: cells.clamp(PatchId::CELLS.into(), 1 << 31) as u32,
             clearings: Vec::new(),
             top: planet.radius + planet.relief,
+            stamp: recent::new_stamp(),
         }
     }
 
@@ -79,6 +83,7 @@ impl Terrain {
             .top
             .max(DVec2::new(clearing.level, 2.5 * clearing.reach).length());
         self.clearings.push(clearing);
+        self.stamp = recent::new_stamp();
     }
 
     /// Metres from the centre, beyond which there is no ground.
@@ -113,10 +118,17 @@ impl Terrain {
     }
 
     /// The vertex at a place on a face, counted in the finest cells.
-    fn vertex(&self, face: u8, [x, y]: [i64; 2], cell_size: f64) -> DVec3 {
-        let scale = 2.0 / f64::from(self.cells);
-        let direction = from_face(face, DVec2::new(x as f64, y as f64) * scale - 1.0).normalize();
-        direction * self.radius_at(direction, cell_size)
+    fn vertex(&self, face: u8, place: [i64; 2], cell_size: f64) -> DVec3 {
+        let work_out = || {
+            let (scale, [x, y]) = (2.0 / f64::from(self.cells), place);
+            let direction =
+                from_face(face, DVec2::new(x as f64, y as f64) * scale - 1.0).normalize();
+            direction * self.radius_at(direction, cell_size)
+        };
+        match cell_size == self.cell_size() {
+            true => recent::vertex(self.stamp, face, place, work_out),
+            false => work_out(),
+        }
     }
 
     /// The face, the cell and the place within it that lie under a point.

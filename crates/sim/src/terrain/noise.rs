@@ -2,23 +2,11 @@
 
 use crate::math::ramp;
 use glam::DVec3;
-use std::cell::Cell;
 
 /// The share of its height that each octave has of the one before.
 const FALLOFF: f64 = 0.47;
 /// The octaves that make continents. Those after them are rough on mountains and calm on plains.
 const BROAD_OCTAVES: u32 = 3;
-/// A thread remembers 2¹² heights.
-const RECENT_BITS: u32 = 12;
-
-/// The bits of a direction and of the [`Hills`], which are all that a height depends on.
-type Question = [u64; 6];
-
-thread_local! {
-    /// In one tick a craft's wheels ask for the same few vertices dozens of times.
-    static RECENT: [Cell<(Question, f64)>; 1 << RECENT_BITS] =
-        const { [const { Cell::new(([0; 6], 0.0)) }; 1 << RECENT_BITS] };
-}
 
 #[derive(Clone, Debug)]
 pub struct Hills {
@@ -31,32 +19,6 @@ pub struct Hills {
 impl Hills {
     /// From −1 to 1, in a unit direction.
     pub fn at(&self, direction: DVec3) -> f64 {
-        let [x, y, z] = direction.to_array().map(f64::to_bits);
-        let question = [
-            x,
-            y,
-            z,
-            self.seed,
-            self.frequency.to_bits(),
-            self.octaves.into(),
-        ];
-        let slot = mix(x ^ y.rotate_left(21) ^ z.rotate_left(42)) >> (64 - RECENT_BITS);
-        RECENT.with(|recent| {
-            let slot = &recent[slot as usize];
-            if slot
-                .get()
-                .0
-                .iter()
-                .zip(question)
-                .any(|(&old, new)| old != new)
-            {
-                slot.set((question, self.work_out(direction)));
-            }
-            slot.get().1
-        })
-    }
-
-    fn work_out(&self, direction: DVec3) -> f64 {
         let (mut point, mut weight) = (direction * self.frequency + 0.37, 0.85);
         let (mut sum, mut roughness) = (0.0, 0.0);
         for octave in 0..self.octaves {

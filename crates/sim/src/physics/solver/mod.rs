@@ -41,6 +41,8 @@ pub struct Row {
     pub limit: Limit,
     /// The impulse that changes the velocity by 1.
     mass: f64,
+    /// Its inverse.
+    give: f64,
 }
 
 #[inline]
@@ -49,6 +51,7 @@ pub fn dot(a: &Six, b: &Six) -> f64 {
 }
 
 impl Row {
+    #[inline]
     pub fn new(bodies: [usize; 2], jacobians: [Six; 2], limit: Limit) -> Self {
         let [a, b] = &jacobians;
         let give = dot(a, a) + dot(b, b);
@@ -59,6 +62,7 @@ impl Row {
             impulse: 0.0,
             limit,
             mass: if give > 0.0 { 1.0 / give } else { 0.0 },
+            give,
         }
     }
 
@@ -107,7 +111,7 @@ pub fn solve(rows: &mut [Row], masses: &[f64]) -> Vec<Six> {
     let guesses: Option<Vec<f64>> = is_stiff.then(|| rows.iter().map(|row| row.impulse).collect());
 
     let mut changes = warm_start(rows, masses.len());
-    let sweeps = (2400 / rows.len().max(1)).clamp(5, 30);
+    let sweeps = (2400 / rows.len().max(1)).clamp(6, 30);
     let is_solved = (0..sweeps).any(|_| sweep(rows, &mut changes) < TOLERANCE);
     let Some(guesses) = guesses.filter(|_| !is_solved) else {
         return changes;
@@ -136,29 +140,39 @@ fn warm_start(rows: &mut [Row], bodies: usize) -> Vec<Six> {
 
 /// One pass of projected Gauss-Seidel. Returns the largest correction, in metres a second.
 fn sweep(rows: &mut [Row], changes: &mut [Six]) -> f64 {
-    let mut largest = 0.0;
+    let (mut largest, mut pair) = (0.0, [0; 2]);
+    // Rows of one pair come together, so its changes can stay in registers.
+    let [mut one, mut other] = [[0.0; 6]; 2];
     for index in 0..rows.len() {
         let [least, most] = bounds(rows, index);
         let row = &mut rows[index];
         if most == 0.0 && row.impulse == 0.0 {
             continue;
         }
-        let wanted = row.impulse - (row.gain(changes) + row.error) * row.mass;
-        let impulse = if wanted < least {
-            least
-        } else if wanted > most {
-            most
-        } else {
-            wanted
-        };
-        let more = impulse - row.impulse;
-        if more != 0.0 {
-            row.impulse = impulse;
-            row.apply(more, changes);
-            if more.abs() > largest * row.mass {
-                largest = more.abs() / row.mass;
-            }
+        if row.bodies != pair {
+            (changes[pair[0]], changes[pair[1]], pair) = (one, other, row.bodies);
+            (one, other) = (changes[pair[0]], changes[pair[1]]);
         }
+        let [first, second] = &row.jacobians;
+        let mut sums = [row.error, 0.0];
+        for part in 0..6 {
+            sums[part % 2] += first[part] * one[part] + second[part] * other[part];
+        }
+        let wanted = row.impulse - (sums[0] + sums[1]) * row.mass;
+        let impulse = if wanted < least { least } else { wanted };
+        let impulse = if impulse > most { most } else { impulse };
+        let more = impulse - std::mem::replace(&mut row.impulse, impulse);
+        for part in 0..6 {
+            one[part] += first[part] * more;
+            other[part] += second[part] * more;
+        }
+        let correction = more.abs() * row.give;
+        largest = if correction > largest {
+            correction
+        } else {
+            largest
+        };
     }
+    (changes[pair[0]], changes[pair[1]]) = (one, other);
     largest
 }
