@@ -22,6 +22,8 @@ use glam::{DQuat, DVec3};
 
 /// The most friction that feet have, which is what a Half-Life player's start takes.
 const FOOTHOLD: f64 = 8.0;
+/// Metres a second squared that must press a walker on a body, for them to stand on it.
+const LIGHTEST: f64 = 0.05;
 /// Metres a second. What is aboard a ship meets nothing outside that passes faster; the hull does.
 const ALONGSIDE: f64 = 10.0;
 
@@ -354,7 +356,12 @@ impl<'a> Group<'a> {
             for (index, sign) in [(one, 1.0), (other, -1.0)] {
                 let up = stepper.rigids[index].rotation * DVec3::Z;
                 if let Some(change) = changes.get_mut(index) {
-                    change.stands |= sign * up.dot(patch.manifold.normal) >= WALKABLE;
+                    // A knock is no foothold: in free fall, nothing would hold them to it.
+                    let load: f64 = patch.impulses[1].loads.iter().sum();
+                    let is_leant_on = load > LIGHTEST * TICK * stepper.rigids[index].mass
+                        && (!patch.is_impact || patch.role != Role::Solids);
+                    change.stands |=
+                        is_leant_on && sign * up.dot(patch.manifold.normal) >= WALKABLE;
                 }
             }
         }

@@ -1,11 +1,13 @@
 //! Where two boxes touch: by separating axes, then by clipping a face of one to a face of the other.
 //!
-//! Most props are boxes, and this takes a third of the time of parry's general clipping.
+//! Most props are small boxes, and parry's general clipping is slow for a heap of them.
 
 use super::manifold::Point;
 use glam::{DMat3, DVec3};
 use parry3d_f64::math::Pose;
 
+/// Metres of half size. Edges that cross get one point, about which a larger box would rock too far.
+pub const LARGEST: f64 = 1.0;
 /// Metres by which a later axis must part them better, so that a face is kept in a tie.
 const BIAS: f64 = 1e-4;
 

@@ -4,7 +4,7 @@ use super::boxes;
 use glam::DVec3;
 use parry3d_f64::math::Pose;
 use parry3d_f64::query::{
-    self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher, ShapeCastOptions,
+    self, ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher,
 };
 use parry3d_f64::shape::{PolygonalFeature, Shape, ShapeType, Triangle};
 
@@ -12,6 +12,8 @@ use parry3d_f64::shape::{PolygonalFeature, Shape, ShapeType, Triangle};
 const FLAT: f64 = 5e-4;
 /// A new manifold is compared with so many before it, which takes in a row of terrain.
 const RECENT: usize = 72;
+/// Metres within which two points are one.
+const SAME: f64 = 5e-4;
 /// Metres short of a surface at which a sweep stops.
 const SHORT: f64 = 0.001;
 /// Metres that a sweep may sink in before that counts as a hit.
@@ -56,32 +58,40 @@ impl Manifold {
     }
 
     /// Of more than four points, it keeps the deepest and the three that spread widest.
-    fn of(normal: DVec3, all: &[Point]) -> Option<Self> {
+    fn of(normal: DVec3, all: &mut [Point]) -> Option<Self> {
+        let mut count = 0;
+        for index in 0..all.len() {
+            let point = all[index];
+            if all[..count]
+                .iter()
+                .all(|own| own.at.distance_squared(point.at) > SAME * SAME)
+            {
+                (all[count], count) = (point, count + 1);
+            }
+        }
+        if count > 4 {
+            // Moves the best of the rest to a place.
+            fn pick(all: &mut [Point], place: usize, score: impl Fn(&Point) -> f64) -> DVec3 {
+                let scores = all[place..].iter().map(score).zip(place..);
+                let best = scores.fold(
+                    (f64::MIN, place),
+                    |best, own| if own.0 > best.0 { own } else { best },
+                );
+                all.swap(place, best.1);
+                all[place].at
+            }
+            // The slight lean picks a corner among points that are level.
+            let (all, lean) = (&mut all[..count], normal.any_orthonormal_vector() * 1e-5);
+            let first = pick(all, 0, |point| point.at.dot(lean) - point.gap);
+            // A point that is nearer to touching is worth more than one that is further out.
+            let far = pick(all, 1, |point| point.at.distance(first) - 4.0 * point.gap);
+            let aside = normal.cross(far - first).normalize_or_zero();
+            pick(all, 2, |point| point.at.dot(aside) - 4.0 * point.gap);
+            pick(all, 3, |point| -point.at.dot(aside) - 4.0 * point.gap);
+        }
         let mut manifold = Self::single(normal, *all.first()?);
-        manifold.count = all.len().min(4);
-        if all.len() <= 4 {
-            manifold.points[..all.len()].copy_from_slice(all);
-            return Some(manifold);
-        }
-        fn best(all: &[Point], score: impl Fn(&Point) -> f64) -> Point {
-            let better = |best: (f64, Point), point: &Point| match score(point) {
-                own if own > best.0 => (own, *point),
-                _ => best,
-            };
-            all.iter().fold((f64::MIN, all[0]), better).1
-        }
-        // The slight lean picks a corner among points that are level.
-        let lean = normal.any_orthonormal_vector() * 1e-5;
-        let first = best(all, |point| point.at.dot(lean) - point.gap);
-        // A point that is nearer to touching is worth more than one that is further out.
-        let far = best(all, |point| point.at.distance(first.at) - 4.0 * point.gap);
-        let aside = normal.cross(far.at - first.at).normalize_or_zero();
-        manifold.points = [
-            first,
-            far,
-            best(all, |point| point.at.dot(aside) - 4.0 * point.gap),
-            best(all, |point| -point.at.dot(aside) - 4.0 * point.gap),
-        ];
+        manifold.count = count.min(4);
+        manifold.points[..count.min(4)].copy_from_slice(&all[..count.min(4)]);
         Some(manifold)
     }
 
@@ -122,7 +132,7 @@ impl Manifold {
                 if let Some(index) = self
                     .points()
                     .iter()
-                    .position(|own| own.at.distance_squared(known.at) < 1e-6)
+                    .position(|own| own.at.distance_squared(known.at) < SAME * SAME)
                 {
                     self.count -= 1;
                     self.points.swap(index, self.count);
@@ -133,7 +143,7 @@ impl Manifold {
         let mut all = [Point::default(); 8];
         all[..other.count].copy_from_slice(other.points());
         all[other.count..][..self.count].copy_from_slice(self.points());
-        *other = Self::of(other.normal, &all[..other.count + self.count]).unwrap_or(self);
+        *other = Self::of(other.normal, &mut all[..other.count + self.count]).unwrap_or(self);
     }
 }
 
@@ -149,15 +159,18 @@ fn gathered(scratch: &Scratch, pose: &Pose, reach: f64) -> Option<Manifold> {
         count += 1;
     }
     let normal = pose.rotation * scratch.local_n1;
-    Manifold::of(normal, &points[..count]).filter(|_| normal.is_normalized())
+    Manifold::of(normal, &mut points[..count]).filter(|_| normal.is_normalized())
 }
 
 /// Its points are on the surface of `one`.
 pub fn between(one: Solid, other: Solid, reach: f64, scratch: &mut Scratch) -> Option<Manifold> {
-    if let (Some(a), Some(b)) = (one.shape.as_cuboid(), other.shape.as_cuboid()) {
+    if let (Some(a), Some(b)) = (one.shape.as_cuboid(), other.shape.as_cuboid())
+        && a.half_extents.max(b.half_extents).max_element() <= boxes::LARGEST
+    {
         let apart = other.pose.inv_mul(&one.pose);
-        let (normal, points, count) = boxes::touch(b.half_extents, a.half_extents, &apart, reach)?;
-        return Some(Manifold::of(normal, &points[..count])?.moved(&other.pose));
+        let (normal, mut points, count) =
+            boxes::touch(b.half_extents, a.half_extents, &apart, reach)?;
+        return Some(Manifold::of(normal, &mut points[..count])?.moved(&other.pose));
     }
     // parry would start from what the last pair left.
     scratch.clear();
@@ -309,24 +322,26 @@ impl Facet {
 
 /// The part of a move after which one solid touches another, with the normal out of that other.
 /// There is none if it would only graze, or touches from the start.
-pub fn sweep(one: Solid, other: Solid, way: DVec3) -> Option<(f64, DVec3)> {
-    let (direction, length) = way.normalize_and_length();
-    let options = ShapeCastOptions {
-        target_distance: SHORT,
-        ..ShapeCastOptions::with_max_time_of_impact(length)
-    };
-    let (pose, shape) = (&other.pose, other.shape);
-    let hit = query::cast_shapes(
-        pose,
-        DVec3::ZERO,
-        shape,
-        &one.pose,
-        direction,
-        one.shape,
-        options,
-    )
-    .ok()??;
-    let normal = pose.rotation * hit.normal1;
-    let depth = (hit.time_of_impact - length) * direction.dot(normal);
-    (hit.time_of_impact > 0.0 && depth > GRAZE).then_some((hit.time_of_impact / length, normal))
+///
+/// This is conservative advancement (Mirtich 1996), which a poor normal makes slower but never
+/// wrong. parry's own cast reports a miss when it fails to converge.
+pub fn sweep(mut one: Solid, other: Solid, way: DVec3) -> Option<(f64, DVec3)> {
+    let (start, mut part, mut normal) = (one.pose.translation, 0.0, DVec3::ZERO);
+    for _ in 0..32 {
+        one.pose.translation = start + way * part;
+        let nearest = query::contact(&other.pose, other.shape, &one.pose, one.shape, f64::MAX);
+        normal = nearest
+            .ok()
+            .flatten()
+            .map_or(normal, |contact| contact.normal1);
+        let gap = (one.furthest(-normal) - other.furthest(normal)).dot(normal);
+        let closing = -way.dot(normal);
+        if closing * (1.0 - part) <= gap.max(0.0) + GRAZE {
+            return None;
+        } else if gap < 1.01 * SHORT {
+            break;
+        }
+        part += (gap - SHORT) / closing;
+    }
+    (part > 0.0).then_some((part, normal))
 }

@@ -13,6 +13,9 @@ const SWIFT: f64 = 0.3;
 /// Radians that solids near each other may turn in one step.
 const TURN: f64 = 0.3;
 
+/// Metres by which a turn may bend a path in one step, as a body that slides along another sees it.
+const BEND: f64 = 0.03;
+
 /// The smaller of two, and the larger.
 #[derive(Clone, Copy)]
 pub struct Pair<'r, 'a>(pub &'r Rigid<'a>, pub &'r Rigid<'a>);
@@ -46,10 +49,20 @@ impl Pair<'_, '_> {
     /// Seconds of some for which their turning can be taken as a straight move.
     pub fn steady_for(self, seconds: f64) -> f64 {
         let (Self(one, other), [rate, speed]) = (self, self.turning());
-        if rate * seconds <= TURN && speed * seconds <= SWIFT {
+        // Scenery gives the normal itself, so there the smaller's own spin bends nothing.
+        let tipping = if other.collider.is_some() {
+            rate
+        } else {
+            other.moving.angular.length()
+        };
+        let bending = tipping * self.velocity().length();
+        if rate * seconds <= TURN && speed * seconds <= SWIFT && bending * seconds * seconds <= BEND
+        {
             return seconds;
         }
-        let steady = (TURN / rate).min(SWIFT / speed);
+        let steady = (TURN / rate)
+            .min(SWIFT / speed)
+            .min((BEND / bending).sqrt());
         let way = || match other.collider {
             Some(_) => (one.moving.linear - other.moving.linear) * seconds,
             None => self.velocity() * seconds,

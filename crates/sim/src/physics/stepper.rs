@@ -17,7 +17,7 @@ use glam::DVec3;
 /// Metres a second. A harder crash into scenery takes all speed above this, as a wreck would.
 pub const CRASH_SPEED: f64 = 40.0;
 /// Steps in a tick: at least, at most, and times the count of rigids.
-const STEPS: [usize; 3] = [4, 96, 2048];
+const STEPS: [usize; 3] = [4, 256, 2048];
 /// How often a step looks again for contacts that its own impulses have brought within reach.
 const LOOKS: usize = 4;
 /// With more rigids and patches than these, they are a heap.
@@ -32,6 +32,8 @@ pub struct Candidate {
     pub remembers: bool,
     /// Metres ahead that it has been looked at in this step; below 0 if it has not.
     looked: f64,
+    /// Whether a plane that parts the two is among this step's patches.
+    is_parted: bool,
 }
 
 impl Candidate {
@@ -40,6 +42,7 @@ impl Candidate {
             pair,
             remembers,
             looked: -1.0,
+            is_parted: false,
         }
     }
 }
@@ -75,78 +78,85 @@ impl<'a> Stepper<'a> {
         Pair(&self.rigids[one], &self.rigids[other])
     }
 
-    fn awake_pairs(&self) -> impl Iterator<Item = Pair<'_, 'a>> {
-        let pairs = self.candidates.iter().map(|own| self.pair(own.pair));
+    fn awake<'s>(
+        &'s self,
+        candidates: impl Iterator<Item = &'s Candidate>,
+    ) -> impl Iterator<Item = Pair<'s, 'a>> {
+        let pairs = candidates.map(|own| self.pair(own.pair));
         pairs.filter(|Pair(one, other)| !(one.is_asleep && other.is_asleep))
     }
 
     pub fn run(&mut self) {
         self.effects = vec![Effect::default(); self.rigids.len()];
-        let free: Vec<Twist> = self.rigids.iter().map(|own| own.velocity).collect();
-        let [least, most, shared] = STEPS;
-        let (mut left, mut scratch) = (TICK, Scratch::new());
-        let mut earlier: Vec<Touch> = Vec::new();
         self.patches.reserve(self.candidates.len() / 2);
+        let free: Vec<Twist> = self.rigids.iter().map(|own| own.velocity).collect();
+        let ([least, most, shared], mut left) = (STEPS, TICK);
+        let mut recent: Option<Vec<Touch>> = None;
         for to_go in (0..(shared / self.rigids.len()).clamp(least, most)).rev() {
-            // Steps that are cut short for turning leave one in four for impacts.
-            let shortest = left / (to_go - to_go / 4 + 1) as f64;
-            let mut seconds = self.steady_for(left).max(shortest);
-
-            let recent = (left < TICK).then_some(&earlier[..]);
-            let mut look = |own: &mut Self| own.look(seconds, to_go == 0, recent, &mut scratch);
-            look(self);
-            let is_heap = self.rigids.len() > HEAP[0]
-                && self.patches.len() > HEAP[1]
-                && self.links.is_empty();
-            let mut carried = Vec::new();
-            if is_heap {
-                self.bring_kicks_forward();
-                self.solve(Pass::Both, seconds);
-                look(self);
-                let effects = &mut self.effects;
-                heap::part(&mut self.rigids, &self.patches, seconds, |index| {
-                    effects[index].is_touched = true
-                });
-            } else {
-                for looks in (0..LOOKS).rev() {
-                    carried = self.solve(Pass::Move, seconds);
-                    if looks == 0 || !look(self) {
-                        break;
-                    }
-                }
-            }
-            if to_go > 0 {
-                seconds = self.steady_for(seconds).max(shortest);
-                let meetings = self.awake_pairs().filter_map(|pair| pair.meeting(seconds));
-                seconds = meetings.fold(seconds, f64::min);
-            }
-            left = if left - seconds < 1e-9 * TICK {
-                0.0
-            } else {
-                left - seconds
-            };
-            self.advance(seconds, &carried, &free);
-            if !is_heap {
-                self.solve(Pass::Velocity(left == 0.0), seconds);
-            }
-            earlier = self.step_touches();
+            left = self.step(left, to_go, recent.as_deref(), &free);
+            let mut touches = self.step_touches();
             if left == 0.0 {
-                match self.touches.is_empty() {
-                    true => self.touches = earlier,
-                    false => self.touches.append(&mut earlier),
-                }
+                touches.splice(..0, self.touches.drain(..));
+                self.touches = touches;
                 break;
             }
             let impulses = Default::default();
             self.touches
-                .extend(earlier.iter().map(|&touch| Touch { impulses, ..touch }));
+                .extend(touches.iter().map(|&touch| Touch { impulses, ..touch }));
+            recent = Some(touches);
             self.patches.retain(|patch| patch.role != Role::Solids);
-            self.candidates.iter_mut().for_each(|own| own.looked = -1.0);
+            (self.candidates.iter_mut())
+                .for_each(|own| *own = Candidate::new(own.pair, own.remembers));
             self.rigids
                 .iter_mut()
                 .for_each(|own| own.moving = own.velocity);
         }
-        self.touches.sort_by_key(Touch::key);
+        if !self.touches.is_sorted_by_key(Touch::key) {
+            self.touches.sort_by_key(Touch::key);
+        }
+    }
+
+    /// Goes as far into the seconds that are left as is safe, with so many more steps to go after
+    /// it. Returns the seconds that are then left.
+    fn step(&mut self, left: f64, to_go: usize, recent: Option<&[Touch]>, free: &[Twist]) -> f64 {
+        // Steps that are cut short for turning leave one in four for impacts.
+        let shortest = left / (to_go - to_go / 4 + 1) as f64;
+        let (mut seconds, mut scratch) = (self.steady_for(left).max(shortest), Scratch::new());
+        let mut look =
+            |own: &mut Self, seconds: f64| own.look(seconds, to_go == 0, recent, &mut scratch);
+        look(self, seconds);
+        let is_heap =
+            self.rigids.len() > HEAP[0] && self.patches.len() > HEAP[1] && self.links.is_empty();
+        let mut carried = Vec::new();
+        if is_heap {
+            self.bring_kicks_forward();
+            self.solve(Pass::Both, seconds);
+            look(self, seconds);
+            let effects = &mut self.effects;
+            heap::part(&mut self.rigids, &self.patches, seconds, |index| {
+                effects[index].is_touched = true
+            });
+        }
+        for looks in (0..LOOKS).rev().filter(|_| !is_heap) {
+            carried = self.solve(Pass::Move, seconds);
+            // An impulse may have set something spinning, or sent it towards something else.
+            let steady = self.steady_for(seconds).max(shortest);
+            let is_cut = std::mem::replace(&mut seconds, steady) > 1.1 * steady;
+            if looks == 0 || !(look(self, seconds) || is_cut) {
+                break;
+            }
+        }
+        if to_go > 0 {
+            let open = self.candidates.iter().filter(|own| !own.is_parted);
+            let meetings = self.awake(open).filter_map(|pair| pair.meeting(seconds));
+            seconds = meetings.fold(seconds, f64::min);
+        }
+        let is_last = left - seconds < 1e-9 * TICK;
+        self.advance(seconds, &carried, free);
+        if !is_heap {
+            self.solve(Pass::Velocity(is_last), seconds);
+        }
+        if is_last { 0.0 } else { left - seconds }
     }
 
     /// Seconds of some in which nothing turns too far.
@@ -154,7 +164,7 @@ impl<'a> Stepper<'a> {
         let jointed = self.links.iter().flat_map(|link| link.pair);
         let spins = jointed.map(|index| self.rigids[index].moving.angular.length());
         let most = seconds.min(JOINTED_TURN / spins.fold(0.0, f64::max));
-        self.awake_pairs()
+        self.awake(self.candidates.iter())
             .map(|pair| pair.steady_for(seconds))
             .fold(most, f64::min)
     }
@@ -201,11 +211,12 @@ impl<'a> Stepper<'a> {
                     );
                     found.extend(ahead);
                 }
-                // One plane parts two convex solids, which is enough for the bodies of a heap.
                 let is_convex =
                     other.scenery.is_none() && one.parts().len() * other.parts().len() == 1;
-                let is_settled = meeting.is_some()
-                    || is_convex && !found.is_empty() && self.rigids.len() > HEAP[0];
+                let is_parted = is_convex && !found.is_empty();
+                // For the bodies of a heap, that plane is enough.
+                let is_settled = meeting.is_some() || is_parted && self.rigids.len() > HEAP[0];
+                self.candidates[index].is_parted = is_parted;
                 self.candidates[index].looked = if is_settled {
                     f64::INFINITY
                 } else {

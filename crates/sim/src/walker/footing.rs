@@ -136,7 +136,9 @@ pub fn find_support(
         let support = Support {
             body,
             normal,
-            velocity: under.velocity.at(-up * walker.half_height() - under.at),
+            velocity: under
+                .velocity
+                .at(under.nearest(-up * walker.half_height()) - under.at),
             spin: under.velocity.angular.dot(up),
         };
         (normal.dot(up) >= WALKABLE).then_some((support, rise - part * (rise + UNDERFOOT)))
