@@ -31,6 +31,7 @@ fn the_example_ends_the_same_anywhere_on_any_threads_and_across_a_save() {
     let desk = Desk::new();
     let home = example(&desk, "--ticks 10000");
     assert!(home.out.contains("ship         on Pebble"), "{}", home.out);
+    assert!(home.out.contains("cargo        in shuttle"), "{}", home.out);
     for flags in [
         "--at 100000.05,0,0 --threads 1",
         &format!("--at {FAR} --threads 5"),
@@ -64,7 +65,7 @@ fn a_trajectory_far_away_differs_by_exactly_the_offset() {
         );
         String::from_utf8(desk.read("out.csv")).unwrap()
     });
-    assert!(home.starts_with("tick,name,x,y,z\n0,walker,") && home.lines().count() == 1 + 5 * 9);
+    assert!(home.starts_with("tick,name,x,y,z\n0,walker,") && home.lines().count() == 1 + 5 * 11);
     for (home, far) in home.lines().zip(far.lines()).skip(1) {
         let [home, far] = [home, far].map(|row| {
             row.splitn(3, ',')

@@ -249,6 +249,47 @@ fn a_player_walks_through_the_outpost_drives_the_rover_and_flies_to_another_plan
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, ImageMagick and lavapipe"]
+fn a_player_boards_the_shuttle_flies_up_docks_and_walks_across() {
+    let system = rooted("examples/system.toml");
+    let behind = [
+        &system,
+        "--in",
+        "outpost",
+        "--eye",
+        "20,-900,70",
+        "--look",
+        "180,0",
+    ];
+    let (_turn, mut player) = (turn(), Player::start(Desk::new(), &behind));
+    player.send("key f");
+    player.see("on foot");
+    player.picture("shuttle");
+    player.hold("w", |player| {
+        player.title().contains("in shuttle at 1") && player.title().contains(" 0.")
+    });
+    player.picture("windscreen");
+    player.send("key e");
+    player.see("piloting");
+    player.send("key p");
+    player.see("autopilot to station");
+    player.see("on Verda");
+    player.picture("climb");
+    player.see("docked at station");
+    player.picture("docked");
+    player.send("key e");
+    player.see("on foot");
+    player.turn_left(180.0);
+    player.picture("cabin");
+    player.hold("w", |player| {
+        player.title().contains("in station") && player.place()[0] > -250.0
+    });
+    assert!(player.title().contains(" 36.03,"), "{}", player.title());
+    player.picture("hall");
+    player.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and lavapipe"]
 fn a_grid_is_walked_in_both_renderers() {
     let _turn = turn();
     let ends = ["gpu", "raycast"].map(|renderer| {

@@ -166,7 +166,7 @@ fn a_walking_player_costs_fewer_bits_than_under_stock_delta_lst() {
     );
     for (name, plan) in [("map", room), ("planet", planets())] {
         for lag in [1, 5, 9] {
-            let [ours, theirs] = walking_costs(plan.clone(), lag);
+            let [ours, theirs] = walking_costs(apart(plan.clone()), lag);
             println!(
                 "{name}, baseline {} ms old: {ours:.1} bits against {theirs:.1}",
                 lag * 100 / 3

@@ -11,7 +11,7 @@ use farlands_sim::{Input, TICK};
 fn table_with(set: impl FnOnce(&mut ServerOptions)) -> Table {
     let mut options = ServerOptions::default();
     set(&mut options);
-    Table::with(planets(), Network::new(1, clean(40)), &options)
+    Table::with(apart(planets()), Network::new(1, clean(40)), &options)
 }
 
 fn join_tapped(table: &mut Table, set: impl FnOnce(&mut ClientOptions)) -> (Tap, Status) {
@@ -90,7 +90,7 @@ fn another_version_is_told_ours_and_we_say_which_is_older() {
         table.rest(6);
         let (_, client) = other.receive(&mut buffer).unwrap();
         let (length, _) = other.receive(&mut buffer).unwrap();
-        assert!(buffer.starts_with(b"\xffFARLANDS\x02\0\x01") && length < hello.len());
+        assert!(buffer.starts_with(b"\xffFARLANDS\x03\0\x01") && length < hello.len());
 
         other.send(&[&start[..], b"\x01 and whatever it adds"].concat(), client);
         table.settle();
@@ -100,7 +100,7 @@ fn another_version_is_told_ours_and_we_say_which_is_older() {
         assert_eq!(
             error.to_string(),
             format!(
-                "the server speaks version {version} of the protocol, and this program version 2; update the {older}"
+                "the server speaks version {version} of the protocol, and this program version 3; update the {older}"
             )
         );
     }

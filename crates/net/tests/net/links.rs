@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use farlands_net::{ClientOptions, STEP, Status, Wanderer};
-use farlands_sim::{Craft, DVec3, Input, NewBody, Plan, Prop, Shape};
+use farlands_sim::{Craft, DVec3, Frame, Input, Location, NewBody, Plan, Position, Prop, Shape};
 use farlands_workshop::Level;
 use farlands_workshop::brushes::block;
 use std::sync::Arc;
@@ -80,7 +80,7 @@ fn places() -> [Plan; 2] {
 fn an_undisturbed_walker_needs_no_correction_on_a_clean_link() {
     for plan in places() {
         for round_trip in [0, 150, 400] {
-            let mut table = Table::new(plan.clone(), 1, clean(round_trip)).seat(2);
+            let mut table = Table::new(apart(plan.clone()), 1, clean(round_trip)).seat(2);
             let start = table.truth(table.player(0)).clone();
             table.wander(1200);
             assert!(gap(&start, table.truth(table.player(0))) > 1.0);
@@ -94,7 +94,7 @@ fn an_undisturbed_walker_needs_no_correction_on_a_clean_link() {
 
 #[test]
 fn a_poor_link_seldom_corrects_an_undisturbed_walker() {
-    let mut table = Table::new(planets(), 7, poor()).seat(4);
+    let mut table = Table::new(apart(planets()), 7, poor()).seat(4);
     table.wander(3600);
     for stats in table.clients.iter().map(|client| client.stats()) {
         println!("{stats:?}");
@@ -242,4 +242,36 @@ fn a_door_opens_for_everyone_and_for_one_who_comes_later() {
             .all(|client| client.doors()[0][0].travel == 1.0)
     );
     assert_converged(&table);
+}
+
+#[test]
+fn a_walk_in_a_turning_ship_needs_no_correction_and_the_ship_is_seen_round_it() {
+    let (mut plan, mut ship) = (map(&Level::room(300, 128)), Craft::ship());
+    (plan.sites[0].location, ship.cabin) = (Location::Aboard, Some(0));
+    plan.gravity = farlands_sim::Gravity::Newton;
+    let mut flying = NewBody::new("ship", ship, Position::ORIGIN);
+    (flying.placement.velocity, flying.placement.spin) = (DVec3::X * 7000.0, DVec3::Y * 0.5);
+    plan.bodies.push(flying);
+    let mut table = Table::new(plan, 1, clean(150)).seat(1);
+    table.wander(600);
+    let (client, player) = (&table.clients[0], table.player(0));
+    assert_eq!(
+        (client.stats().corrections, table.truth(player).motion.frame),
+        (0, Frame::Site(0))
+    );
+    let bodies = client.bodies();
+    let moment = client
+        .universe()
+        .unwrap()
+        .moment(client.time())
+        .carrying(bodies.iter().map(|own| &own.1));
+    let [ship, walker] = [0, 1].map(|index| {
+        moment
+            .convert(&bodies[index].1.motion, Frame::Space)
+            .unwrap()
+    });
+    assert!(
+        (walker.position - ship.position).length() < 11.0
+            && ship.position.relative_to(Position::ORIGIN)[0] > 6e4
+    );
 }

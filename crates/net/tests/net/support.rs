@@ -72,6 +72,12 @@ pub fn void() -> Plan {
     plan
 }
 
+/// With players who cannot disturb each other.
+pub fn apart(mut plan: Plan) -> Plan {
+    plan.walkers_pass = true;
+    plan
+}
+
 pub fn start(plan: Plan) -> Sim {
     Sim::new(Universe::new(plan).unwrap()).unwrap()
 }
