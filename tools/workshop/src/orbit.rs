@@ -106,7 +106,7 @@ pub fn shuttle() -> Level {
     lit(
         hatch(level, -172),
         &[[-80, 0, 112], [80, 0, 112]],
-        "255 240 220 45",
+        "255 240 220 90",
     )
 }
 
@@ -147,5 +147,5 @@ pub fn station() -> Level {
         [160, 96, 176],
         [-440, 0, 96],
     ];
-    lit(hatch(level, -348), &lamps, "235 240 255 70")
+    lit(hatch(level, -348), &lamps, "235 240 255 130")
 }

@@ -65,7 +65,8 @@ impl State {
         {
             let id = self.entries[rider].id;
             if let Kind::Walker(walker) = &mut self.entries[rider].body.kind {
-                (walker.riding, walker.seat) = (None, 0);
+                // The button that held a hover or a brake is no jump.
+                (walker.riding, walker.seat, walker.has_jumped) = (None, 0, true);
             }
             let entry = &mut self.entries[craft];
             if let Kind::Craft(chassis) = &mut entry.body.kind

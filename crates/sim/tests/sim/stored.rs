@@ -1,4 +1,4 @@
-//! Saves that the first release wrote. If a test here fails, users' files no longer open as they
+//! Saves that releases wrote. If a test here fails, users' files no longer open as they
 //! did: mend the reader, and never the fixtures.
 
 use crate::support::*;
@@ -116,4 +116,25 @@ fn a_save_with_another_solver_opens_whole() {
     assert_eq!(sim.body(BodyId(3)).unwrap().mass(), 30.0);
     sim.run(300);
     assert!((sim.height(BodyId(3), 0) - 0.5).abs() < 0.02);
+}
+
+#[test]
+fn version_2_opens_with_a_cabin_a_rope_and_a_walker_on_a_crate() {
+    let mut plan = plan_of([Planet::new("home", 600.0, 5e16)]);
+    let hut = Bsp::read(include_bytes!("version-1/hut.bsp")).unwrap();
+    plan.sites.push(Site::new("tug", hut, Location::Aboard));
+    let save = include_bytes!("version-2/tow-100.save");
+    let mut sim = Sim::resume(&Universe::new(plan).unwrap(), save).unwrap();
+    assert_eq!((sim.hash(), sim.joints().len()), (0x2223_e5b1_2a5b_6296, 1));
+    let [tug, barge, cargo, crew] = [0, 1, 2, 3].map(BodyId);
+    assert_eq!(sim.walker(crew).support.unwrap().body, cargo);
+    assert!(
+        sim.contacts()
+            .any(|contact| contact.partner_of(cargo) == Some(Target::Site(0)))
+    );
+    sim.run(120);
+    assert!(
+        sim.point(tug).distance(sim.point(barge)) < 32.0
+            && sim.motion(crew).frame == Frame::Site(0)
+    );
 }

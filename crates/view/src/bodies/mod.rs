@@ -106,18 +106,19 @@ type Put<'a> = &'a mut dyn FnMut(Piece, Placing, DVec3);
 fn craft_pieces(chassis: &Chassis, placing: Placing, put: Put) {
     let craft = &chassis.craft;
     let stretch = models::stretch(craft);
-    // A cabin is drawn as the site that it is.
-    if craft.cabin.is_none() {
-        put(
-            if craft.flies {
-                Piece::Ship
-            } else {
-                Piece::Rover
-            },
-            placing,
-            stretch,
-        );
+    // A ship with a map is drawn as the site that it is.
+    if craft.cabin.is_some() {
+        return;
     }
+    put(
+        if craft.flies {
+            Piece::Ship
+        } else {
+            Piece::Rover
+        },
+        placing,
+        stretch,
+    );
     for (wheel, (mount, spring)) in craft.mounts().into_iter().zip(chassis.springs).enumerate() {
         if craft.flies {
             put(
