@@ -116,6 +116,31 @@ fn names_stay_text_in_a_trajectory_and_positions_keep_their_digits() {
 }
 
 #[test]
+fn a_file_gives_an_orbit_a_cabin_and_a_joint() {
+    let desk = Desk::with(&Level::room(256, 128));
+    desk.write(
+        "u.toml",
+        "version = 1
+        [[planet]]\nname = 'p'\nradius = 5000\nsurface_gravity = 10
+        [[site]]\nname = 'station'\nmap = 'a.map'\nplanet = 'p'\naltitude = 900\norbit = true
+        [[ship]]\nname = 'tug'\nmap = 'a.map'\nposition = [1e9, 0, 0]\ndampers = false\ndeck_gravity = 0
+        [[walker]]\nname = 'crew'\nsite = 'station'\nat = [0, 0, 0]
+        [[prop]]\nname = 'loose'\nsite = 'tug'\nat = [0, 0, 40]
+        [[prop]]\nname = 'hung'\nplanet = 'p'\naltitude = 9.5
+        [[joint]]\nkind = 'rope'\nbody = 'hung'\nplanet = 'p'\nto_at = [0, 0, 5]\nlength = 8
+        [[input]]\nbody = 'tug'\nforward = 0.1",
+    );
+    let report = desk.run("simulate u.toml --ticks 300").ok().out;
+    for words in [
+        "in station at 0.00 0.00 36.03",
+        "loose        in tug at -236.3",
+        "height 7.0 m",
+    ] {
+        assert!(report.contains(words), "{words}: {report}");
+    }
+}
+
+#[test]
 fn a_fault_in_a_universe_is_shown_at_its_line() {
     let desk = Desk::with(&Level::room(256, 128));
     let planet = "version = 1\n[[planet]]\nname = 'p'\nradius = 500\n";
@@ -166,6 +191,36 @@ fn a_fault_in_a_universe_is_shown_at_its_line() {
             "`ghost` is no walker",
         ),
         ("mass = 1\n[[planet]]\nname = 'p'", "u.toml:7:", "taken"),
+        (
+            "mass = 1e16\n[[site]]\nmap = 'a.map'\nplanet = 'p'\norbit = true\naltitude = 2",
+            "u.toml:10:",
+            "to clear the ground",
+        ),
+        (
+            "mass = 1\n[[site]]\nmap = 'a.map'\nplanet = 'p'\nvelocity = [1, 0, 0]",
+            "u.toml:9:",
+            "use `orbit = true`",
+        ),
+        (
+            "mass = 1\n[[ship]]\nmap = 'a.map'\nplanet = 'p'\nsize = [1, 1, 1]",
+            "u.toml:9:",
+            "from its brushes",
+        ),
+        (
+            "mass = 1\n[[ship]]\nmap = 'a.map'\nplanet = 'p'\ndeck_gravity = -1",
+            "u.toml:9:",
+            "`deck_gravity` is -1",
+        ),
+        (
+            "mass = 1\n[[prop]]\nname = 'a'\nplanet = 'p'\n[[joint]]\nbody = 'a'",
+            "u.toml:9:",
+            "one other end",
+        ),
+        (
+            "mass = 1\n[[prop]]\nname = 'a'\nplanet = 'p'\n[[joint]]\nbody = 'a'\nto = 'a'",
+            "u.toml:11:",
+            "itself",
+        ),
         ("mass = 1\n[[moon]]", "u.toml:6:", "`moon` is no key"),
     ];
     for (rest, place, words) in cases {

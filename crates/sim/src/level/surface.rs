@@ -21,9 +21,11 @@ struct Tile {
     tree: Bvh,
 }
 
-/// By model and place.
+/// A model, and a place in it.
+type Key = (usize, [i32; 3]);
+
 #[derive(Debug, Default)]
-pub struct Tiles(RwLock<HashMap<(usize, [i32; 3]), Arc<Tile>>>);
+pub struct Tiles(RwLock<HashMap<Key, Arc<Tile>>>);
 
 impl Tile {
     fn offer(&self, within: Bounds, mut each: impl FnMut([DVec3; 3])) {
@@ -51,7 +53,7 @@ impl Level {
         triangles
     }
 
-    fn tile(&self, key @ (model, _): (usize, [i32; 3]), within: Bounds) -> Arc<Tile> {
+    fn tile(&self, key @ (model, _): Key, within: Bounds) -> Arc<Tile> {
         let tiles = &self.tiles.0;
         let known = tiles
             .read()

@@ -1,6 +1,7 @@
 //! Contact between rigid bodies, and between them and scenery, in metres from one anchor.
 
 mod boxes;
+mod facet;
 mod heap;
 mod island;
 mod links;

@@ -1,6 +1,7 @@
 //! Terrain and maps as triangles, of which a body meets only those near it.
 
-use super::manifold::{Facet, Manifold, Point, Scratch, Solid};
+use super::facet::Facet;
+use super::manifold::{Manifold, Point, Scratch, Solid};
 use crate::collider::Convex;
 use crate::level::{Door, Hull, Level, Solids, scaled};
 use crate::math::Stop;

@@ -4,6 +4,7 @@ mod cabins;
 mod contacts;
 mod crowd;
 mod doors;
+mod groups;
 mod hash;
 mod joints;
 mod riding;

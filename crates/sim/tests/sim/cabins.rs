@@ -7,7 +7,7 @@ use farlands_workshop::brushes::{block, carved};
 
 const CABIN: Frame = Frame::Site(0);
 
-/// 20 m long, with a doorway and a port at -x, a door across its middle, and two seats.
+/// 20 m long, with a doorway and a port at -x, a door across its middle, a ladder and two seats.
 pub fn hull() -> Level {
     let holes = [
         [[-400, -128, 0], [400, 128, 128]],
@@ -20,6 +20,11 @@ pub fn hull() -> Level {
             "func_door",
             &[("angle", "90"), ("speed", "400")],
             [block([200, -40, 0], [208, 40, 128], "WALL")],
+        )
+        .entity(
+            "func_ladder",
+            &[],
+            [block([392, 64, 0], [400, 112, 128], "WALL")],
         )
         .point("info_dock", [-416, 0, 0], &[("angle", "180")])
         .point("info_seat", [340, 0, 37], &[])
@@ -405,4 +410,21 @@ fn what_is_in_a_ship_stays_where_it_was_when_the_ship_is_removed() {
     assert!((outside(&sim, id).position - before.position).length() < 1e-6);
     sim.run(60);
     assert!(outside(&sim, id).velocity.distance(before.velocity) < 9.0);
+}
+
+#[test]
+fn a_ladder_is_climbed_in_a_ship_that_rolls() {
+    let mut sim = start(with_ship(earth(), in_orbit(4e5), |_| {}));
+    let walker = sim.put(Design::Walker, inside(0, [340.0, 88.0, 0.0]));
+    sim.set_input(
+        SHIP,
+        input(|input| (input.up, input.turn) = (1.0, [1.0, 0.0, 0.0])),
+    )
+    .unwrap();
+    sim.drive(walker, ahead(), 90);
+    assert!(
+        (sim.point(walker).z / MAP_UNIT - 92.0).abs() < 0.1,
+        "{}",
+        sim.point(walker)
+    );
 }

@@ -18,7 +18,7 @@ fn busy_plan(seed: u64) -> Plan {
     let mut flying = Placement::from(at([0.0, 30.0, 40.0]));
     flying.spin = DVec3::new(0.1, 0.2, 0.3);
     let mut plan = with_ship(plan_of([home]), flying, |cabin| {
-        cabin.has_dampers = seed % 2 == 0
+        cabin.has_dampers = seed.is_multiple_of(2)
     });
     plan.sites.push(Site::new(
         "room",

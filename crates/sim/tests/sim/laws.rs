@@ -26,7 +26,8 @@ fn for_seeds(count: u64, trial: impl Fn(&mut Rng) -> Result<(), String>) {
 
 macro_rules! ensure {
     ($holds:expr, $($words:tt)*) => {
-        if !($holds) {
+        let holds: bool = $holds;
+        if !holds {
             return Err(format!($($words)*));
         }
     };
