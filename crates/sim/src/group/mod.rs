@@ -109,6 +109,7 @@ impl<'a> Group<'a> {
             memory: self.memory,
             touches: Vec::new(),
             effects: Vec::new(),
+            solves: 0,
         };
         for (member, place) in self.members.iter().zip(&places) {
             let (plan, mut motion) = (member.plan, place.start);

@@ -309,7 +309,12 @@ impl<'r, 'a> Island<'r, 'a> {
 
     /// Solves some patches, after any rows that have been added. Returns each rigid that took part,
     /// with the change of its velocity and the share of that which those earlier rows gave.
-    pub fn solve(mut self, patches: &mut [Patch], chosen: &[usize]) -> Vec<(usize, [Twist; 2])> {
+    pub fn solve(
+        mut self,
+        patches: &mut [Patch],
+        chosen: &[usize],
+        effort: usize,
+    ) -> Vec<(usize, [Twist; 2])> {
         let earlier = self.rows.len();
         self.rows.reserve(6 * chosen.len());
         let placed: Vec<Placed> = chosen
@@ -318,11 +323,11 @@ impl<'r, 'a> Island<'r, 'a> {
             .collect();
         let mass = |body: &(usize, f64, DMat3)| self.rigids.get(body.0).map_or(0.0, |own| own.mass);
         let masses: Vec<f64> = self.bodies.iter().map(mass).collect();
-        let mut changes = solver::solve(&mut self.rows, &masses);
+        let mut changes = solver::solve(&mut self.rows, &masses, effort);
         if !self.bounces.is_empty() {
             self.bounce(
                 chosen.iter().flat_map(|&own| patches[own].pair),
-                &masses,
+                (&masses, effort),
                 &mut changes,
             );
         }
@@ -347,10 +352,15 @@ impl<'r, 'a> Island<'r, 'a> {
 
     /// Goes on from the dead stop towards the bounce, as far as the energy that was lost allows.
     /// Newton's rule alone can add energy when there is friction, or more than one point.
-    fn bounce(&mut self, all: impl Iterator<Item = usize>, masses: &[f64], changes: &mut [Six]) {
+    fn bounce(
+        &mut self,
+        all: impl Iterator<Item = usize>,
+        (masses, effort): (&[f64], usize),
+        changes: &mut [Six],
+    ) {
         let stopped: Vec<f64> = self.rows.iter().map(|row| row.impulse).collect();
         (self.bounces.iter()).for_each(|&(row, speed)| self.rows[row].error -= speed);
-        let bounced = solver::solve(&mut self.rows, masses);
+        let bounced = solver::solve(&mut self.rows, masses, effort);
 
         // Energy is counted as the heaviest of them sees it.
         let heaviest = all.max_by(|&a, &b| self.rigids[a].mass.total_cmp(&self.rigids[b].mass));

@@ -156,3 +156,46 @@ fn a_joint_that_cannot_hold_is_refused() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn whirling_on_any_joint_at_any_speed_adds_no_energy() {
+    for kind in [
+        Tie::Fixed,
+        Tie::Hinge { axis: DVec3::Z },
+        Tie::Rope { length: 3.0 },
+    ] {
+        for speed in [5.0, 200.0, 2000.0, 1e6] {
+            let (mut sim, mut thrown) =
+                (start(Plan::default()), Placement::from(at([3.0, 0.0, 0.0])));
+            thrown.velocity = DVec3::new(0.0, speed, 0.1 * speed);
+            let hub = sim.put(a_box([1.0, 0.5, 0.4], 400.0), at([0.0; 3]));
+            let bob = sim.put(a_crate(), thrown);
+            let mut joint = sim
+                .joint_at(hub, Target::Body(bob), kind, DVec3::ZERO)
+                .unwrap();
+            if let Tie::Rope { .. } = kind {
+                joint.anchors[1] = DVec3::ZERO;
+            }
+            sim.join(joint).unwrap();
+            let whole = |sim: &Sim| {
+                sim.bodies()
+                    .map(|own| energy(own.2, DVec3::ZERO))
+                    .sum::<f64>()
+            };
+            let first = whole(&sim);
+            for _ in 0..40 {
+                sim.run(1);
+                assert!(
+                    whole(&sim) < 1.01 * first,
+                    "{kind:?} at {speed}: {}",
+                    whole(&sim) / first
+                );
+            }
+            let apart = sim.point(hub).distance(sim.point(bob));
+            assert!(
+                speed > 2000.0 || apart < 3.05,
+                "{kind:?} at {speed}: {apart}"
+            );
+        }
+    }
+}

@@ -262,6 +262,49 @@ fn nothing_leaves_a_room_at_any_speed() {
 }
 
 #[test]
+fn nothing_leaves_a_ship_without_dampers_that_crashes() {
+    let mut plan = plan_of([planet(3000.0, 40.0)]);
+    plan.sites.push(Site::new(
+        "ship",
+        bsp(&Level::room(200, 128), true),
+        Location::Aboard,
+    ));
+    (plan.sites[0].is_open, plan.sites[0].has_dampers) = (true, false);
+    let empty = start(plan);
+    for_seeds(12, |rng| {
+        let (mut sim, mut ship, speed) = (empty.clone(), Craft::ship(), scale(rng, 10.0, 2000.0));
+        let mut falling = any_place(rng, 10.0 + 0.1 * speed);
+        (falling.velocity, ship.cabin) =
+            ((any_way(rng) * 0.7 - DVec3::Z).normalize() * speed, Some(0));
+        sim.put(ship, falling);
+        let designs = [
+            Design::Walker,
+            any_prop(rng, 0.1, 1.0).into(),
+            any_prop(rng, 0.5, 50.0).into(),
+        ];
+        for (design, x) in designs.into_iter().zip([-100.0, 0.0, 100.0]) {
+            sim.put(
+                design,
+                Location::Site {
+                    site: 0,
+                    point: DVec3::X * x,
+                },
+            );
+        }
+        sim.run(180);
+        for id in [1, 2, 3].map(BodyId) {
+            let point = (sim.point(id) / MAP_UNIT - DVec3::Z * 64.0).abs();
+            let is_inside = sim.motion(id).frame == Frame::Site(0)
+                && point.max_element() < 200.0
+                && point.z < 64.0;
+            ensure!(is_inside, "{id:?} is at {point:.0} after {speed:.0} m/s");
+        }
+        ensure!(sim.height(BodyId(0), 0) > 1.0, "the ship is in the ground");
+        Ok(())
+    });
+}
+
+#[test]
 fn a_slippery_prop_slides_over_seams_without_a_bump() {
     let room = start(tiled_room());
     for_seeds(60, |rng| {

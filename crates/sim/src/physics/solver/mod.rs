@@ -102,8 +102,9 @@ fn bounds(rows: &[Row], index: usize) -> [f64; 2] {
     [-most, most]
 }
 
-/// Returns the change of each body's scaled velocity. `masses[0]` is not read.
-pub fn solve(rows: &mut [Row], masses: &[f64]) -> Vec<Six> {
+/// Returns the change of each body's scaled velocity. `masses[0]` is not read. `effort` is the
+/// most steps of Newton's method.
+pub fn solve(rows: &mut [Row], masses: &[f64], effort: usize) -> Vec<Six> {
     let (least, most) = (masses[1..].iter()).fold((f64::MAX, 0.0_f64), |(least, most), &mass| {
         (least.min(mass), most.max(mass))
     });
@@ -116,7 +117,7 @@ pub fn solve(rows: &mut [Row], masses: &[f64]) -> Vec<Six> {
     let Some(guesses) = guesses.filter(|_| !is_solved) else {
         return changes;
     };
-    newton::solve(rows, masses, &guesses).unwrap_or_else(|| {
+    newton::solve(rows, masses, &guesses, effort).unwrap_or_else(|| {
         _ = (0..3 * sweeps).any(|_| sweep(rows, &mut changes) < TOLERANCE);
         changes
     })

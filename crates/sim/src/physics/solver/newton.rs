@@ -9,8 +9,8 @@ use super::{Row, Six, TOLERANCE, bounds, dot};
 
 /// Multiplications that one call may spend.
 const BUDGET: usize = 30_000_000;
-/// It is not worth starting with fewer steps than this in the budget, nor going past the second.
-const STEPS: [usize; 2] = [20, 150];
+/// It is not worth starting with fewer steps than this in the budget.
+const FEWEST_STEPS: usize = 20;
 const ROUNDS: usize = 8;
 /// A spring's stiffness, as a multiple of the heaviest mass. A round cuts the error by as much.
 const STIFFNESS: f64 = 300.0;
@@ -38,9 +38,9 @@ impl Spring {
 }
 
 /// `None` if the bodies are too many and too tangled; the rows are then left as they were.
-pub fn solve(rows: &mut [Row], masses: &[f64], guesses: &[f64]) -> Option<Vec<Six>> {
-    let (mut matrix, work) = Envelope::new(rows, masses.len(), BUDGET / STEPS[0])?;
-    let mut steps = (BUDGET / work).min(STEPS[1]);
+pub fn solve(rows: &mut [Row], masses: &[f64], guesses: &[f64], effort: usize) -> Option<Vec<Six>> {
+    let (mut matrix, work) = Envelope::new(rows, masses.len(), BUDGET / FEWEST_STEPS)?;
+    let mut steps = (BUDGET / work).min(effort);
     let heaviest = masses[1..].iter().copied().fold(0.0, f64::max);
     let mut springs: Vec<Spring> = Vec::with_capacity(rows.len());
     for (row, &guess) in rows.iter_mut().zip(guesses) {

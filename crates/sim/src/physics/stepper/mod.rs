@@ -24,8 +24,9 @@ const STEPS: [usize; 3] = [4, 256, 2048];
 const LOOKS: usize = 4;
 /// With more rigids and patches than these, they are a heap.
 const HEAP: [usize; 2] = [48, 160];
-/// Radians that what is jointed may turn in one step.
-const JOINTED_TURN: f64 = 0.15;
+/// Steps of Newton's method for each solve: at least, at most, and times the tick's solves so far.
+/// What is wedged in a wall has no answer, and must not take long to find none.
+const EFFORT: [usize; 3] = [6, 150, 1200];
 
 /// Two rigids that may touch, the smaller first.
 pub struct Candidate {
@@ -73,6 +74,8 @@ pub struct Stepper<'a> {
     /// Of every step, in the end in order.
     pub touches: Vec<Touch>,
     pub effects: Vec<Effect>,
+    /// How many it has made.
+    pub solves: usize,
 }
 
 impl<'a> Stepper<'a> {
@@ -163,9 +166,8 @@ impl<'a> Stepper<'a> {
 
     /// Seconds of some in which nothing turns too far.
     fn steady_for(&self, seconds: f64) -> f64 {
-        let jointed = self.links.iter().flat_map(|link| link.pair);
-        let spins = jointed.map(|index| self.rigids[index].moving.angular.length());
-        let most = seconds.min(JOINTED_TURN / spins.fold(0.0, f64::max));
+        let jointed = self.links.iter().map(|link| link.steady_for(&self.rigids));
+        let most = jointed.fold(seconds, f64::min);
         self.awake(self.candidates.iter())
             .map(|pair| pair.steady_for(seconds))
             .fold(most, f64::min)
@@ -192,6 +194,8 @@ impl<'a> Stepper<'a> {
 
     /// Solves each set of rigids that touch. Returns what joints gave each.
     fn solve(&mut self, pass: Pass, seconds: f64) -> Vec<(usize, Twist)> {
+        self.solves += 1;
+        let effort = (EFFORT[2] / self.solves).clamp(EFFORT[0], EFFORT[1]);
         let mut sets = Sets::new(self.rigids.len());
         let pairs = self.patches.iter().map(|patch| patch.pair);
         for [one, other] in pairs.chain(self.links.iter().map(|link| link.pair)) {
@@ -230,7 +234,7 @@ impl<'a> Stepper<'a> {
             }
             let mut island = Island::new(&self.rigids, &mut slots, pass, seconds);
             joints.iter().for_each(|link| link.add_to(&mut island));
-            results.extend(island.solve(&mut self.patches, &own));
+            results.extend(island.solve(&mut self.patches, &own, effort));
         }
         let mut carried = Vec::new();
         for (index, [change, by_joints]) in results {
