@@ -98,7 +98,10 @@ impl Collider {
             parts => MassProperties::from_compound(1.0, parts),
         };
         let squares = whole.principal_inertia() * whole.inv_mass;
-        let gyration = squares.max(DVec3::splat(1e-8)).map(f64::sqrt);
+        // A needle would spin about its length faster than any step can follow.
+        let gyration = squares
+            .max(DVec3::splat(1e-4 * squares.max_element()))
+            .map(f64::sqrt);
         let (round, is_ball) = match (&prop.parts[0].shape, parts.len()) {
             (&Shape::Ball(radius), 1) => (radius, true),
             (&(Shape::Cylinder { radius, .. } | Shape::Capsule { radius, .. }), 1) => {

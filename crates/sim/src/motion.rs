@@ -67,7 +67,9 @@ impl Motion {
             *vector = if vector.is_nan() {
                 DVec3::ZERO
             } else {
-                vector.clamp(DVec3::splat(-top), DVec3::splat(top))
+                // Cutting one part alone would turn a rod's spin about its length into a tumble.
+                let finite = vector.clamp(DVec3::splat(-1e300), DVec3::splat(1e300));
+                finite * (top / finite.abs().max_element()).min(1.0)
             };
         }
     }

@@ -312,8 +312,12 @@ pub fn cue(table: &Table, planets: &[&str], docks: &[(u16, &str)], bodies: &[&st
         .one_of("autopilot", "planet", planets)?
         .map(|planet| planet as u16);
     let names: Vec<&str> = docks.iter().map(|dock| dock.1).collect();
-    input.dock =
-        (table.one_of("dock", "site with an `info_dock`", &names)?).map(|index| docks[index].0);
+    input.dock = (table.one_of(
+        "dock",
+        "`[[site]]` with an `info_dock` (ships are tied to each other by a `[[joint]]`)",
+        &names,
+    )?)
+    .map(|index| docks[index].0);
     let mut cue = Cue::new(bodies[body], tick, input);
     cue.yaw_rate = within("yaw_rate", -1e4, 1e4)?;
     Ok(cue)

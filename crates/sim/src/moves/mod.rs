@@ -57,6 +57,8 @@ pub struct Move {
     pub is_asleep: bool,
     /// Whether it may fall asleep, for all that its controls and its wheels say.
     pub is_idle: bool,
+    /// Whether a craft's wheels stand on it, which keeps it awake.
+    is_pressed: bool,
     /// Whether it has reached the edge of space.
     pub is_stopped: bool,
 }
@@ -82,6 +84,7 @@ impl Move {
             impact: None,
             is_asleep,
             is_idle: true,
+            is_pressed: false,
             is_stopped: false,
         };
         match &mut plan.body.kind {
@@ -112,9 +115,12 @@ impl Move {
     /// Adds what a craft's wheels give it, which wakes it.
     pub fn press(&mut self, impulse: Twist, collider: &Collider) {
         let angular = collider.inverse_inertia(self.start.rotation) * impulse.angular;
-        self.flight
-            .accelerate(Twist { angular, ..impulse } * (1.0 / (self.body.mass() * TICK)));
-        self.is_asleep = false;
+        // On springs, a craft takes all of its forces before its move.
+        let gain = Twist { angular, ..impulse } * self.body.mass().recip();
+        let is_sprung = self.body.chassis().is_some_and(|own| own.wheels_down() > 0);
+        self.flight.drift = self.flight.drift + gain * if is_sprung { 1.0 } else { 0.5 };
+        self.flight.end = self.flight.end + gain;
+        (self.is_asleep, self.is_pressed) = (false, true);
     }
 
     /// Buoyancy and drag, for a prop in a sea.
@@ -205,6 +211,7 @@ impl Move {
             self.body.motion.position - self.start.position,
         );
         self.is_idle
+            && !self.is_pressed
             && motion.velocity.length().max(way.length() / TICK) < RESTING
             && motion.spin.length() * collider.radius.clamp(0.2, 1.0) < RESTING
     }

@@ -17,6 +17,8 @@ const STRIDE: f64 = 3.0;
 /// The cosine of a bend in the terrain that is no edge.
 const SMOOTH: f64 = 0.9998;
 
+const NO_FLOOR: (DVec3, f64) = (DVec3::ZERO, 0.0);
+
 /// In metres from the origin of its own frame.
 #[derive(Clone, Copy)]
 pub enum Scenery<'a> {
@@ -57,11 +59,19 @@ impl<'a> Scenery<'a> {
         }
     }
 
-    /// The triangles in a box round a point, as seen from that point.
-    fn facets(self, point: DVec3, near: Bounds, mut each: impl FnMut(Facet)) {
-        let mut offer = |corners: [DVec3; 3]| {
-            let corners = corners.map(|corner| corner - point);
-            if Bounds::of(corners).touches(&near) {
+    /// The triangles in a box round a point, as seen from that point, but for those that lie wholly
+    /// under some height along a direction.
+    fn facets(
+        self,
+        point: DVec3,
+        near: Bounds,
+        (up, floor): (DVec3, f64),
+        mut each: impl FnMut(Facet),
+    ) {
+        let mut offer = |[a, b, c]: [DVec3; 3]| {
+            let corners @ [a, b, c] = [a - point, b - point, c - point];
+            let is_under = a.dot(up) < floor && b.dot(up) < floor && c.dot(up) < floor;
+            if !is_under && Bounds::of(corners).touches(&near) {
                 Facet::new(corners).map(&mut each);
             }
         };
@@ -117,7 +127,16 @@ impl<'a> Scenery<'a> {
             };
             return found.push(Manifold::single(normal, point));
         }
-        self.facets(middle, near, |facet| {
+        let floor = match self {
+            Self::Terrain(_) => {
+                // A slab lies along the ground, and so is soonest parted from it along its own normal.
+                let own = solid.pose.rotation * DVec3::Z;
+                let up = if own.dot(slope) > 0.8 { own } else { slope };
+                (up, solid.furthest(-up).dot(up) - reach)
+            }
+            Self::Map(..) => NO_FLOOR,
+        };
+        self.facets(middle, near, floor, |facet| {
             if let Some(manifold) = facet.touch(
                 solid,
                 [part.radius, reach],
@@ -139,14 +158,15 @@ impl<'a> Scenery<'a> {
             let point = middle + direction * done;
             // Strides grow with the way so far, which bounds a sweep that skims a plain.
             let stride = STRIDE.max(part.radius).max(done / 64.0);
-            let clear = self.clearance(point) - part.radius;
+            // It must not arrive in touch, which would count as having been so from the start.
+            let clear = self.clearance(point) - part.radius - 1.0;
             if clear > STRIDE.max(done * 1e-14) {
                 done += clear;
                 continue;
             }
             let [step, rest] = [stride, 4.0 * stride].map(|most| most.min(length - done));
             let near = bounds.join(shifted(bounds, direction * step)).grown(0.01);
-            self.facets(point, near, |facet| {
+            self.facets(point, near, NO_FLOOR, |facet| {
                 if let Some((part, normal)) = facet.sweep(solid, direction * rest)
                     && best.is_none_or(|(distance, _)| done + part * rest < distance)
                 {

@@ -69,13 +69,14 @@ impl State {
         }
 
         // Frames are changed last, and ships' before those of what may enter them.
-        for is_ship in [true, false] {
-            for (entry, change) in self.entries.iter_mut().zip(&changes) {
-                if !change.is_asleep && entry.body.cabin().is_some() == is_ship {
-                    entry.body.settle(&around.next);
-                }
+        for &(ship, _) in ships.iter().filter(|&&(ship, _)| !changes[ship].is_asleep) {
+            self.entries[ship].body.settle(&around.next);
+        }
+        self.carry_cabins(&ships, around);
+        for (entry, change) in self.entries.iter_mut().zip(&changes) {
+            if !change.is_asleep && entry.body.cabin().is_none() {
+                entry.body.settle(&around.next);
             }
-            self.carry_cabins(&ships, around);
         }
         (impacts, moves.iter().position(|plan| plan.is_stopped))
     }

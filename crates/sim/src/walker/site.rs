@@ -16,7 +16,7 @@ use farlands_goldsrc::geometry::Bounds;
 use farlands_space::{OutOfRange, Position};
 use glam::DVec3;
 
-/// On each axis.
+/// On each axis, in a sealed map.
 const TOP_SPEED: f64 = 2000.0;
 const JUMP_HEIGHT: f64 = 45.0;
 const LADDER_SPEED: f64 = 200.0;
@@ -59,7 +59,8 @@ pub fn step(
         local(motion.position) / MAP_UNIT,
         motion.velocity / MAP_UNIT,
     );
-    if !level.moves() {
+    // What comes in from outside keeps its speed.
+    if !level.is_open {
         velocity = velocity.clamp(DVec3::splat(-TOP_SPEED), DVec3::splat(TOP_SPEED));
     }
     let apparent = around.undamped_fall(motion);

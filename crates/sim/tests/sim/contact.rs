@@ -267,3 +267,35 @@ fn a_prop_as_large_as_a_hill_is_borne_and_a_heap_is_refused() {
     let error = Sim::new(Universe::new(plan).unwrap()).unwrap_err();
     assert!(error.to_string().contains("33 props"), "{error}");
 }
+
+#[test]
+fn a_tumbling_needle_gains_no_energy_from_the_ground() {
+    let (mut sim, mut placement) = (plain(), east(0.0, 10.0));
+    placement.spin = DVec3::ONE;
+    let id = sim.put(a_box([600.0, 0.004, 0.004], 1.0), placement);
+    let first = energy(sim.body(id).unwrap(), DVec3::ZERO);
+    for _ in 0..300 {
+        sim.run(1);
+        assert!(energy(sim.body(id).unwrap(), DVec3::ZERO) < 1.02 * first);
+    }
+}
+
+#[test]
+fn a_ship_that_lands_on_another_comes_to_rest() {
+    let mut sim = plain();
+    let mut carrier = Craft::ship();
+    (carrier.half_size, carrier.mass) = (DVec3::new(9.0, 6.0, 1.0), 4e4);
+    let ids = [
+        sim.put(carrier, east(0.0, 0.0)),
+        sim.put(Craft::ship(), east(0.0, 3.5)),
+    ];
+    sim.run(900);
+    assert!(
+        sim.wheels(ids[1]) == 4
+            && ids
+                .iter()
+                .all(|&id| sim.motion(id).velocity.length() < 1e-3),
+        "{:?}",
+        ids.map(|id| sim.motion(id).velocity)
+    );
+}

@@ -305,6 +305,61 @@ fn nothing_leaves_a_ship_without_dampers_that_crashes() {
 }
 
 #[test]
+fn nothing_gets_into_a_closed_map_from_outside() {
+    let closed = bsp(&Level::room(200, 128), true);
+    for_seeds(90, |rng| {
+        let mut site = Site::new("hut", closed.clone(), Location::Space(Position::ORIGIN));
+        let (mut plan, mut ship, kind) = (Plan::default(), Craft::ship(), rng.u8(..3));
+        (site.is_open, site.deck_gravity, ship.cabin) = (true, Some(0.0), Some(0));
+        match kind {
+            0 => site.velocity = DVec3::X * 0.01,
+            1 => site.location = Location::Aboard,
+            _ => {}
+        }
+        plan.sites.push(site);
+        plan.bodies
+            .extend((kind == 1).then(|| NewBody::new("ship", ship, at([0.0, 0.0, 1.6]))));
+        let mut sim = start(plan);
+        let (way, speed) = (
+            if rng.bool() {
+                any_way(rng)
+            } else {
+                DVec3::AXES[rng.usize(..3)]
+            },
+            scale(rng, 100.0, 2000.0),
+        );
+        let mut thrown =
+            Placement::from(at((DVec3::Z * 1.6 + way * between(rng, 12.0, 60.0)).into()));
+        thrown.velocity = way * -speed;
+        let size = scale(rng, 0.03, 0.5);
+        let design = if rng.u8(..5) == 0 {
+            Design::Walker
+        } else {
+            any_prop(rng, size, 2.0).into()
+        };
+        let id = sim.put(design, thrown);
+        let mut has_met = false;
+        for _ in 0..70 {
+            sim.run(1);
+            has_met |= sim.contacts().count() > 0;
+            let seen = sim.now().convert(&sim.motion(id), Frame::Site(0)).unwrap();
+            let point =
+                (DVec3::from(seen.position - Position::ORIGIN) / MAP_UNIT - DVec3::Z * 64.0).abs();
+            ensure!(
+                point.truncate().max_element() > 216.0 || point.z > 80.0,
+                "it is at {point:.0} in kind {kind}"
+            );
+        }
+        ensure!(
+            has_met,
+            "it has passed through kind {kind}: {:?}",
+            sim.body(id)
+        );
+        Ok(())
+    });
+}
+
+#[test]
 fn a_slippery_prop_slides_over_seams_without_a_bump() {
     let room = start(tiled_room());
     for_seeds(60, |rng| {

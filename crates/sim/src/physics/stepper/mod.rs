@@ -168,8 +168,15 @@ impl<'a> Stepper<'a> {
     fn steady_for(&self, seconds: f64) -> f64 {
         let jointed = self.links.iter().map(|link| link.steady_for(&self.rigids));
         let most = jointed.fold(seconds, f64::min);
+        // One tumbling crate is not worth a second step of a thousand.
+        let tolerated = if self.rigids.len() > HEAP[0] {
+            seconds / 2.0
+        } else {
+            seconds
+        };
         self.awake(self.candidates.iter())
             .map(|pair| pair.steady_for(seconds))
+            .filter(|&steady| steady < tolerated)
             .fold(most, f64::min)
     }
 
