@@ -117,7 +117,7 @@ impl Chassis {
                 inverse_inertia: collider.inverse_inertia(motion.rotation),
             };
             reactions = wheels::roll(self, &mut sprung, input, (&footing, near), gravity);
-            // Springs are stable only if the move comes after all of their push.
+            // It rides rough ground more steadily if the move comes after all of the springs' push.
             if self.wheels_down() > 0 {
                 (flight.drift, flight.end) = (sprung.twist, sprung.twist);
             }

@@ -58,7 +58,7 @@ pub struct Move {
     /// Whether it may fall asleep, for all that its controls and its wheels say.
     pub is_idle: bool,
     /// Whether a craft's wheels stand on it, which keeps it awake.
-    is_pressed: bool,
+    pub is_pressed: bool,
     /// Whether it has reached the edge of space.
     pub is_stopped: bool,
 }
@@ -115,12 +115,17 @@ impl Move {
     /// Adds what a craft's wheels give it, which wakes it.
     pub fn press(&mut self, impulse: Twist, collider: &Collider) {
         let angular = collider.inverse_inertia(self.start.rotation) * impulse.angular;
-        // On springs, a craft takes all of its forces before its move.
-        let gain = Twist { angular, ..impulse } * self.body.mass().recip();
-        let is_sprung = self.body.chassis().is_some_and(|own| own.wheels_down() > 0);
-        self.flight.drift = self.flight.drift + gain * if is_sprung { 1.0 } else { 0.5 };
-        self.flight.end = self.flight.end + gain;
+        self.flight
+            .accelerate(Twist { angular, ..impulse } * (self.body.mass() * TICK).recip());
         (self.is_asleep, self.is_pressed) = (false, true);
+    }
+
+    /// Spreads a craft's springs over the tick, as the weight of a load is. Otherwise the two
+    /// would never balance.
+    pub fn bear_load(&mut self) {
+        if !self.is_asleep && self.body.chassis().is_some_and(|own| own.wheels_down() > 0) {
+            self.flight.drift = (self.start.twist() + self.flight.end) * 0.5;
+        }
     }
 
     /// Buoyancy and drag, for a prop in a sea.

@@ -182,6 +182,21 @@ impl State {
                 moves[under].press(impulse, self.entries[under].collider());
             }
         }
+        // Whether a body pressed on an entry in the last tick.
+        let is_pressed = |index: usize, id| {
+            let touches = &self.touches[self.touches.partition_point(|own| own.body < id)..];
+            let mut own = touches.iter().take_while(|own| own.body == id);
+            own.any(|own| own.other == Target::Body(self.entries[index].id))
+        };
+        for &[own, other] in near
+            .iter()
+            .filter(|pair| self.entries[pair[0]].body.chassis().is_some())
+        {
+            let ids = [own, other].map(|index| self.entries[index].id);
+            if moves[own].is_pressed || is_pressed(own, ids[1]) || is_pressed(other, ids[0]) {
+                moves[own].bear_load();
+            }
+        }
         let stray = |(index, (plan, entry)): (usize, (&Move, &Entry))| {
             let motion = &entry.body.motion;
             let shift = DVec3::from(plan.start.position - motion.position)

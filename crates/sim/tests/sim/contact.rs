@@ -299,3 +299,19 @@ fn a_ship_that_lands_on_another_comes_to_rest() {
         ids.map(|id| sim.motion(id).velocity)
     );
 }
+
+#[test]
+fn a_load_as_heavy_as_the_rover_under_it_comes_to_rest() {
+    let mut sim = plain();
+    let ids = [
+        sim.put(Craft::rover(), east(0.0, 0.0)),
+        sim.put(a_box([1.0; 3], 900.0), east(0.0, 1.25)),
+    ];
+    sim.run(600);
+    assert_eq!(ids.map(|id| sim.motion(id).velocity), [DVec3::ZERO; 2]);
+    assert!(
+        (sim.height(ids[0], 0) - 0.6).abs() < 0.02,
+        "{}",
+        sim.height(ids[0], 0)
+    );
+}
