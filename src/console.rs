@@ -63,6 +63,13 @@ pub fn warn_of(notices: &[Notice]) {
     }
 }
 
+/// Prints the choices that were made for a file.
+pub fn tell(file: &Path, sentences: impl IntoIterator<Item = impl std::fmt::Display>) {
+    for sentence in sentences {
+        note(&format!("note: {}", located(file, 0, &sentence)));
+    }
+}
+
 /// Why a command stopped.
 #[derive(Clone, Debug)]
 pub struct Failure {

@@ -4,7 +4,7 @@ use crate::console::{self, Failure, Warning, located};
 use crate::flags::compile::Flags;
 use crate::mods::needs::{self, ModDelta};
 use crate::report::inputs::Inputs;
-use crate::report::{json, text, wpoly};
+use crate::report::{findings, json, text, wpoly};
 use crate::traces::Traces;
 use crate::watcher::Watcher;
 use farlands_compile::{
@@ -15,8 +15,8 @@ use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::limits::Target;
 use farlands_goldsrc::map::{Map, MapEntity};
 use farlands_load::{
-    Cause, FileKind, Guard, Source, WadChoice, apply_null_file, apply_wad_config, find_delta,
-    find_wads, load_bsp, load_map, load_models, load_texture_lights,
+    Cause, FileKind, Guard, OpenMap, Source, SourceOptions, find_delta, load_bsp, load_models,
+    load_texture_lights, load_wads,
 };
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -60,8 +60,6 @@ pub struct Job<'a> {
     pub leaves_portals: bool,
     warnings: Vec<Warning>,
     inputs: Inputs,
-    /// The entries of the `wad` key that a `wad.cfg` wants embedded.
-    included: Vec<Vec<u8>>,
     delta: Option<ModDelta>,
     traces: Traces<'a>,
     started: Instant,
@@ -81,7 +79,6 @@ impl<'a> Job<'a> {
             leaves_portals: false,
             warnings: Vec::new(),
             inputs: Inputs::default(),
-            included: Vec::new(),
             delta: None,
             started: Instant::now(),
         }
@@ -93,6 +90,8 @@ impl<'a> Job<'a> {
 
     /// Prints the result, as the flags ask for it.
     pub fn report(&self, outcome: &Result<Compiled, Failure>, has_table: bool) {
+        let counts =
+            |compiled: &Compiled| findings::Counts::of_bsp(&compiled.bsp, &self.output, self.flags);
         if self.flags.json {
             let result = outcome.as_ref().map_err(|failure| failure.message.as_str());
             console::print(&json::compile(
@@ -100,6 +99,7 @@ impl<'a> Job<'a> {
                 result,
                 &self.warnings,
                 &self.inputs,
+                outcome.as_ref().ok().map(counts),
             ));
         } else if let Ok(compiled) = outcome {
             let table = if has_table {
@@ -114,9 +114,12 @@ impl<'a> Job<'a> {
             };
             let (warnings, time) = (self.warnings.len(), self.started.elapsed());
             let written = text::written(&self.output, &compiled.bsp, warnings, time);
-            console::print(
-                &(self.inputs.text(compiled) + &table + &wpoly::summary(&compiled.bsp) + &written),
-            );
+            let checked = match has_table {
+                true => counts(compiled).summary(),
+                false => String::new(),
+            };
+            let drawn = wpoly::summary(&compiled.bsp);
+            console::print(&(self.inputs.text(compiled) + &table + &drawn + &checked + &written));
         }
     }
 
@@ -169,10 +172,14 @@ impl<'a> Job<'a> {
     /// Does the work, and writes no BSP.
     fn build(&mut self, task: Task) -> Result<Compiled, Failure> {
         let has_map = matches!(task, Task::Compile | Task::Entities) || self.source.exists();
-        let mut map = match &self.generated {
-            Some(generated) => Some(generated.map.clone()),
-            None => has_map.then(|| load_map(&self.source)).transpose()?,
-        };
+        let reading = self.flags.source_options(SourceOptions::default())?;
+        let mut generated = self.generated.as_ref().map(|own| own.map.clone());
+        if let Some((map, factor)) = generated.as_mut().zip(reading.map_scale) {
+            map.scale(factor);
+        }
+        let open = (has_map && generated.is_none()).then(|| OpenMap::load(&self.source, &reading));
+        let open = open.transpose()?;
+        let map = generated.as_ref().or(open.as_ref().map(|own| &own.map));
         let mut options = self.flags.options(&self.source)?;
         if self.traces.has_portals() {
             options.portal_file.get_or_insert(PortalFormat::Jack);
@@ -199,39 +206,33 @@ impl<'a> Job<'a> {
                 .into_iter()
                 .for_each(|warning| watcher.add(warning));
         }
-        if let Some((map, factor)) = map
-            .as_mut()
-            .zip(self.flags.map_scale.filter(|&factor| factor > 0.0))
-        {
-            map.scale(factor.into());
-        }
-        if let Some(map) = map.as_mut().filter(|_| self.generated.is_none()) {
-            self.apply_lists(map, &watcher)?;
+        if let Some(open) = open.as_ref().filter(|_| !self.is_repeat) {
+            console::tell(&self.source, &open.hidden);
+            open.notices
+                .iter()
+                .for_each(|notice| watcher.add(notice.into()));
         }
         for notice in self.generated.iter().flat_map(|source| &source.notices) {
             watcher.add(notice.into());
         }
         if task == Task::Light || (task == Task::Compile && !options.no_light) {
-            self.read_texture_lights(&mut options, &watcher)?;
+            self.read_texture_lights(&reading, &mut options, &watcher)?;
         }
         self.guard.recheck()?;
         let watch = |event: Event| watcher.watch(event);
-        let result = match (task, &map, previous) {
-            (Task::Vis, _, Some(bsp)) => {
-                farlands_compile::revis(bsp, map.as_ref(), &options, watch)
-            }
+        let result = match (task, map, previous) {
+            (Task::Vis, _, Some(bsp)) => farlands_compile::revis(bsp, map, &options, watch),
             (Task::Entities, Some(map), Some(bsp)) => {
                 farlands_compile::update_entities(bsp, map, &options, watch)
             }
             (_, Some(map), None) => {
-                farlands_compile::compile(map, &self.wads(map, &watcher)?, &options, watch)
+                let wads = self.wads(open.as_ref(), None, &reading, &watcher)?;
+                farlands_compile::compile(map, &wads, &options, watch)
             }
             (_, _, bsp) => {
                 let bsp = bsp.unwrap_or_default();
-                let world = bsp.entities.first().cloned().unwrap_or_default();
-                let stand_in = Map::new(vec![MapEntity::new(world, Vec::new())]);
-                let wads = self.wads(map.as_ref().unwrap_or(&stand_in), &watcher)?;
-                farlands_compile::relight(bsp, map.as_ref(), &wads, &options, watch)
+                let wads = self.wads(open.as_ref(), bsp.entities.first(), &reading, &watcher)?;
+                farlands_compile::relight(bsp, map, &wads, &options, watch)
             }
         };
         self.warnings = watcher.finish();
@@ -253,37 +254,24 @@ impl<'a> Job<'a> {
         task: Task,
         options: &mut Options,
     ) -> Result<(), Failure> {
-        let (folder, entities) = (self.flags.mod_folder.as_deref(), entities.iter().copied());
-        // A folder that is given for its models need not be a whole mod.
-        let has_props = !StudioModels::wanted(entities.clone()).is_empty();
+        let (folder, entities) = (
+            self.flags.source.mod_folder.as_deref(),
+            entities.iter().copied(),
+        );
+        // A folder that is given for its models or its WADs need not be a whole mod.
+        let has_other_use = !StudioModels::wanted(entities.clone()).is_empty()
+            || FileKind::EditorFile.names(&self.source);
         let lacks_delta = |folder: &&Path| {
             find_delta(folder).is_err_and(|error| matches!(*error.cause, Cause::NoDelta))
         };
         self.delta = folder
-            .filter(|folder| !(has_props && lacks_delta(folder)))
+            .filter(|folder| !(has_other_use && lacks_delta(folder)))
             .map(ModDelta::load)
             .transpose()?;
         if options.light.model_shadows
             && (task == Task::Light || (task == Task::Compile && !options.no_light))
         {
             options.light.models = load_models(entities, folder, &[&self.source, &self.output]);
-        }
-        Ok(())
-    }
-
-    fn apply_lists(&mut self, map: &mut Map, watcher: &Watcher) -> Result<(), Failure> {
-        let (folder, mut choice) = (program_folder(), WadChoice::default());
-        (choice.name, choice.file) = (
-            self.flags.wad_config.clone(),
-            self.flags.wad_config_file.clone(),
-        );
-        let notice;
-        (self.included, notice) = apply_wad_config(map, &choice, &self.source, folder.as_deref())?;
-        if let Some(notice) = notice.filter(|_| !self.is_repeat) {
-            watcher.add((&notice).into());
-        }
-        if let Some(path) = &self.flags.null_file {
-            apply_null_file(map, path, &self.source, folder.as_deref())?;
         }
         Ok(())
     }
@@ -307,44 +295,43 @@ impl<'a> Job<'a> {
         Ok(load_bsp(&self.output)?)
     }
 
-    fn wads(&mut self, map: &Map, watcher: &Watcher) -> Result<Vec<ListedWad>, Failure> {
-        if let Some(generated) = &self.generated {
-            return Ok(generated.wads.clone());
-        }
-        let (mut wads, notices) = find_wads(map, &self.source, &self.flags.wad_dir)?;
+    /// Those of the map, or for a BSP that is lit without one, those of its `world`.
+    fn wads(
+        &mut self,
+        open: Option<&OpenMap>,
+        world: Option<&Entity>,
+        reading: &SourceOptions,
+        watcher: &Watcher,
+    ) -> Result<Vec<ListedWad>, Failure> {
+        let wads = match (&self.generated, open) {
+            (Some(generated), _) => return Ok(generated.wads.clone()),
+            (None, Some(open)) => open.wads(&self.source, reading)?,
+            (None, None) => {
+                let world = MapEntity::new(world.cloned().unwrap_or_default(), Vec::new());
+                load_wads(&Map::new(vec![world]), &self.source, reading)?
+            }
+        };
         self.guard.recheck()?;
         self.inputs.set_wads(&wads);
-        for wad in &mut wads {
-            wad.embedded |= self.included.contains(&wad.entry);
-        }
-        let mut warnings: Vec<Warning> = notices.iter().map(Warning::from).collect();
-        for text in &self.flags.embed_wad {
-            let named = wads.iter_mut().filter(|wad| wad.is_named_by(text));
-            // A BSP that is lit without its map no longer lists the WADs that it has embedded.
-            if named.map(|wad| wad.embedded = true).count() == 0 && self.source.exists() {
-                let message = format!(
-                    "--embed-wad {text} matches no WAD of the \"wad\" key, so it embeds nothing; give a part of a listed WAD's path"
-                );
-                warnings.push(Warning::new(&self.source, 0, message));
-            }
-        }
         if !self.is_repeat {
-            warnings
-                .into_iter()
-                .for_each(|warning| watcher.add(warning));
+            console::tell(&self.source, &wads.provenance);
+            wads.notices
+                .iter()
+                .for_each(|notice| watcher.add(notice.into()));
         }
-        Ok(wads)
+        Ok(wads.listed)
     }
 
     fn read_texture_lights(
         &mut self,
+        reading: &SourceOptions,
         options: &mut Options,
         watcher: &Watcher,
     ) -> Result<(), Failure> {
         (options.light.texture_lights, self.inputs.rad_files) = load_texture_lights(
             &self.source,
-            program_folder().as_deref(),
-            &self.flags.light.lights,
+            reading.program_folder.as_deref(),
+            &reading.lights,
         )?;
         for file in &self.inputs.rad_files {
             for warning in &file.warnings {
@@ -387,8 +374,4 @@ impl<'a> Job<'a> {
             None => self.traces.remove_leak_files(),
         }
     }
-}
-
-fn program_folder() -> Option<PathBuf> {
-    Some(std::env::current_exe().ok()?.parent()?.into())
 }

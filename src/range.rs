@@ -11,7 +11,7 @@ pub fn range(reach: &Reach) -> Result<Option<WorldRange>, Failure> {
     let Some(map) = &reach.range_of else {
         return Ok(reach.range);
     };
-    let units = Needs::of(&world::level(map, false, false)?).range();
+    let units = Needs::of(&world::level(map, &Default::default(), false, false)?).range();
     WorldRange::new(units)
         .map(Some)
         .map_err(|error| Failure::input(located(map, 0, &error)))

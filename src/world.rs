@@ -1,6 +1,7 @@
 //! Opens a world in the form that a verb needs: running, compiled, or as a grid or a city.
 
 use crate::console::{self, Failure, located};
+use crate::flags::source::SourceFlags;
 use crate::flags::world::{RunFlags, WorldFlags};
 use crate::report::text;
 use crate::watcher::Watcher;
@@ -10,45 +11,59 @@ use farlands_grid::Placement;
 use farlands_load::city::{LoadedCity, load_city};
 use farlands_load::grid::{GridFile, load_grid};
 use farlands_load::{
-    FileKind, LoadError, World, WorldOptions, find_wads, load_bsp, load_map, load_world,
+    FileKind, LoadError, Source, SourceOptions, World, WorldOptions, load_bsp, load_source,
+    load_world,
 };
 use std::path::Path;
 
 pub fn options(run: &RunFlags, world: &WorldFlags, is_drawn: bool) -> WorldOptions {
     let mut options = WorldOptions::default();
-    options.source = world.options();
-    options.source.wad_dirs.clone_from(&run.wad_dir);
+    options.source = run.source.options(world.options());
     options.offset = run.at.unwrap_or_default();
     options.is_drawn = is_drawn;
     options.threads = run.threads.unwrap_or(0).into();
     options
 }
 
-/// Shows the progress and the warnings, and sizes the pool that the simulation will use.
-pub fn open(path: &Path, options: &WorldOptions) -> Result<World, Failure> {
+/// Sizes the pool that the simulation will use.
+pub fn size_pool(threads: usize) {
     // This fails only if the pool is there already.
     _ = rayon::ThreadPoolBuilder::new()
-        .num_threads(options.threads)
+        .num_threads(threads)
         .build_global();
+}
+
+/// Shows the progress and the warnings.
+pub fn open(path: &Path, options: &WorldOptions) -> Result<World, Failure> {
+    size_pool(options.threads);
     let mut watcher = Watcher::new(path);
     watcher.is_repeat = true;
     let world = load_world(path, options, |event| watcher.watch(event));
     watcher.finish();
     let world = world?;
+    for level in &world.levels {
+        console::tell(&level.path, &level.notes);
+    }
     console::warn_of(&world.notices);
     Ok(world)
 }
 
 /// A BSP, or a map's geometry whatever its limits, leaks and missing textures.
-pub fn level(path: &Path, shows_warnings: bool, has_vis: bool) -> Result<Bsp, Failure> {
-    if !matches!(
-        FileKind::named(path),
-        Some(FileKind::Map | FileKind::EditorFile)
-    ) {
+pub fn level(
+    path: &Path,
+    flags: &SourceFlags,
+    shows_warnings: bool,
+    has_vis: bool,
+) -> Result<Bsp, Failure> {
+    if !FileKind::names_a_source(path) {
         return Ok(load_bsp(path)?);
     }
-    let map = load_map(path)?;
-    let (wads, _) = find_wads(&map, path, &[])?;
+    let reading = flags.options(SourceOptions::default());
+    reading.check_folders()?;
+    let Source {
+        map, wads, notes, ..
+    } = load_source(path, &reading)?;
+    console::tell(path, notes.iter().filter(|_| shows_warnings));
     let mut options = Options::default();
     (options.allow_leaks, options.allow_missing_textures) = (true, true);
     (options.no_vis, options.no_light) = (!has_vis, true);

@@ -2,23 +2,26 @@
 
 use crate::console::{self, Failure, counted, located};
 use crate::flags::replace::Replace;
+use crate::flags::source::SourceFlags;
 use crate::flags::world::WorldFlags;
 use crate::world;
 use clap::Args;
 use farlands_goldsrc::limits::Target;
-use farlands_load::{FileKind, GridFormat, Guard, Output, Source};
+use farlands_load::{FileKind, GridFormat, Guard, Output, Source, SourceOptions, load_source};
 use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Convert {
-    /// A grid or a city
+    /// A grid, a city, an .rmf or a .jmf
     #[arg(value_name = "IN")]
     input: PathBuf,
-    /// The .map to write, with a .wad beside it; or, from a grid, a .grid
+    /// The .map to write, with a .wad beside it for a grid or a city; or, from a grid, a .grid
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
     replace: Replace,
+    #[command(flatten)]
+    source: SourceFlags,
     #[command(flatten)]
     world: WorldFlags,
 }
@@ -26,11 +29,11 @@ pub struct Convert {
 pub fn run(arguments: &Convert) -> Result<(), Failure> {
     match FileKind::named(&arguments.input) {
         Some(FileKind::Grid(_)) => grid(arguments),
-        Some(FileKind::City) => city(arguments),
+        Some(FileKind::City | FileKind::EditorFile) => brushes(arguments),
         _ => Err(Failure::input(located(
             &arguments.input,
             0,
-            &"this is not named like a grid or a city; give a .grid, .tmx, .cub, GAMEMAPS or .cmp file",
+            &"this is not named like a grid, a city or an editor's file; give a .grid, .tmx, .cub, GAMEMAPS, .cmp, .rmf or .jmf file",
         ))),
     }
 }
@@ -41,6 +44,7 @@ fn grid(
         output,
         world,
         replace,
+        ..
     }: &Convert,
 ) -> Result<(), Failure> {
     let (guard, named) = (replace.guard(), FileKind::named(output));
@@ -71,19 +75,26 @@ fn grid(
     Ok(())
 }
 
-fn city(arguments: &Convert) -> Result<(), Failure> {
+fn brushes(arguments: &Convert) -> Result<(), Failure> {
     let guard = arguments.replace.guard();
     let output = guard.named(&arguments.output, FileKind::Map)?;
     if !FileKind::Map.names(output.path()) {
         let message = "brushes go in a .map; end the name with that";
         return Err(Failure::call(located(output.path(), 0, &message)));
     }
+    if FileKind::EditorFile.names(&arguments.input) {
+        let options = arguments.source.options(SourceOptions::default());
+        options.check_folders()?;
+        let source = load_source(&arguments.input, &options)?;
+        console::tell(&arguments.input, &source.notes);
+        return write_map(source, &output, &guard);
+    }
     let loaded = world::city(&arguments.input, &arguments.world)?;
     let frame = loaded.frame(arguments.world.options().scale)?;
     write_map(loaded.source(frame), &output, &guard)
 }
 
-/// Shows a generated map's warnings, writes it with its WAD, and says so.
+/// Shows a map's warnings, writes it with any WAD of its own, and says so.
 fn write_map(source: Source, output: &Output, guard: &Guard) -> Result<(), Failure> {
     console::warn_of(&source.notices);
     let entities = &source.map.entities;

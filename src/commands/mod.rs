@@ -2,6 +2,7 @@
 
 mod audit;
 mod bots;
+mod check;
 mod compile;
 mod convert;
 mod coords;
@@ -20,11 +21,13 @@ use clap::Subcommand;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Compile a .map, a grid or a city into a BSP
+    /// Compile a .map, an .rmf, a .jmf, a grid or a city into a BSP
     Compile(Box<compile::Compile>),
-    /// Show what a .bsp, a .map, a grid, a city or its missions hold
+    /// Find what will not play in a map or a BSP; exits 1 if there is a fault
+    Check(Box<check::Check>),
+    /// Show what a .bsp, a map, a grid, a city or its missions hold
     Inspect(Box<inspect::Inspect>),
-    /// Turn a grid or a city into a .map and a WAD
+    /// Turn a grid or a city into a .map and a WAD, or an .rmf or a .jmf into a .map
     Convert(Box<convert::Convert>),
     /// Show a GTA coordinate in every form
     Coords(coords::Coords),
@@ -62,6 +65,7 @@ impl Command {
     pub fn run(self) -> Result<(), Failure> {
         match self {
             Self::Compile(arguments) => compile::run(&arguments),
+            Self::Check(arguments) => check::run(&arguments),
             Self::Inspect(arguments) => inspect::run(&arguments),
             Self::Convert(arguments) => convert::run(&arguments),
             Self::Coords(arguments) => coords::run(&arguments),

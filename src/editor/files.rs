@@ -5,9 +5,11 @@ use crate::console::{self, Failure, located};
 use farlands_load::{FileKind, Guard, is_same_file};
 use std::path::{Path, PathBuf};
 
-/// A map's files, from a path that ends in `.map`, `.bsp` or nothing.
+/// A map's files, from a path that ends in `.map`, `.rmf`, `.jmf`, `.bsp` or nothing.
 pub struct Files {
     stem: PathBuf,
+    /// An editor's own file, if that was named.
+    project: Option<PathBuf>,
 }
 
 impl Files {
@@ -20,13 +22,19 @@ impl Files {
             .filter(|_| !path.exists())
             .unwrap_or_else(|| path.into());
         let is_whole = matches!(FileKind::named(&path), Some(FileKind::Map | FileKind::Bsp));
-        Self {
+        let mut files = Self {
             stem: if is_whole {
                 path.with_extension("")
             } else {
                 path
             },
+            project: None,
+        };
+        if FileKind::EditorFile.names(&files.stem) && !files.exist() {
+            files.project = Some(files.stem.clone());
+            files.stem.set_extension("");
         }
+        files
     }
 
     /// The file with an extension in lower case, or in upper case if only that is there.
@@ -44,7 +52,7 @@ impl Files {
     }
 
     pub fn exist(&self) -> bool {
-        self.with("map").exists() || self.with("bsp").exists()
+        self.source().exists() || (self.project.is_none() && self.with("bsp").exists())
     }
 
     /// As the paths among the options are spelled.
@@ -87,13 +95,7 @@ impl Files {
     }
 
     pub fn source(&self) -> PathBuf {
-        // An editor's own file is handed on, to be answered for what it is.
-        let is_project = FileKind::EditorFile.names(&self.stem) && !self.exist();
-        if is_project {
-            self.stem.clone()
-        } else {
-            self.with("map")
-        }
+        self.project.clone().unwrap_or_else(|| self.with("map"))
     }
 }
 

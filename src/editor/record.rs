@@ -14,10 +14,11 @@ const VERSION: u64 = 1;
 const MAX_BYTES: usize = 16 << 20;
 
 /// Options whose value is a path. The next step may run in another folder.
-pub const PATH_OPTIONS: [&str; 7] = [
+pub const PATH_OPTIONS: [&str; 8] = [
     "--wad-config-file",
     "--null-file",
     "--mod",
+    "--wad",
     "--wad-dir",
     "--hull-file",
     "--lights",

@@ -2,12 +2,13 @@
 
 use super::light::LightFlags;
 use super::replace::Replace;
+use super::source::SourceFlags;
 use super::values::{one_of, within};
-use crate::console::{Failure, located};
+use crate::console::{self, Failure};
 use clap::Args;
 use farlands_compile::{ClipType, Options, PortalFormat, VisQuality};
 use farlands_goldsrc::limits::Target;
-use farlands_load::load_hull_sizes;
+use farlands_load::{SourceOptions, load_hull_sizes};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
@@ -65,16 +66,13 @@ pub struct Flags {
     #[arg(long)]
     pub keep_light_names: bool,
 
-    /// The mod that the map is for: its models cast shadows, and its delta.lst must reach as far as the map
-    #[arg(long = "mod", value_name = "DIR", help_heading = "Huge maps")]
-    pub mod_folder: Option<PathBuf>,
+    #[command(flatten)]
+    pub source: SourceFlags,
+
     /// Leave faces beyond ±32767 in the world, where engines do not draw them
     #[arg(long, help_heading = "Huge maps")]
     pub no_far_models: bool,
 
-    /// Also look for WADs in this folder and below it; may be repeated
-    #[arg(long, value_name = "DIR", help_heading = "Textures")]
-    pub wad_dir: Vec<PathBuf>,
     /// Put every texture in the BSP, so that players need no WAD
     #[arg(long, help_heading = "Textures")]
     pub embed_textures: bool,
@@ -158,6 +156,11 @@ impl Flags {
     pub fn of_geometry(&self) -> Self {
         Self {
             skip_omitted_layers: self.skip_omitted_layers,
+            source: SourceFlags {
+                wad: self.source.wad.clone(),
+                skip_hidden: self.source.skip_hidden,
+                ..SourceFlags::default()
+            },
             embed_textures: self.embed_textures,
             embed_wad: self.embed_wad.clone(),
             wad_config: self.wad_config.clone(),
@@ -183,12 +186,35 @@ impl Flags {
         }
     }
 
+    /// How the source is read, given how grids and cities are.
+    pub fn source_options(&self, of_worlds: SourceOptions) -> Result<SourceOptions, Failure> {
+        let mut options = self.source.options(of_worlds);
+        options.wad_config.name.clone_from(&self.wad_config);
+        options.wad_config.file.clone_from(&self.wad_config_file);
+        (options.embed_wads, options.null_file) = (self.embed_wad.clone(), self.null_file.clone());
+        options.lights.clone_from(&self.light.lights);
+        options.map_scale = self.map_scale.filter(|&own| own > 0.0).map(f64::from);
+        options.check_folders()?;
+        Ok(options)
+    }
+
+    /// Says which of those that were given are only for a verb that writes a BSP, `more` among them.
+    pub fn note_unused(&self, verb: &str, more: &[(&str, bool)]) {
+        let given = [
+            ("--output", self.output.is_some()),
+            ("--only-entities", self.only_entities),
+            ("--budget", self.budget),
+            ("--prt", self.prt || self.prt_format.is_some()),
+        ];
+        for (flag, _) in given.iter().chain(more).filter(|(_, is_given)| *is_given) {
+            console::note(&format!(
+                "note: {flag} does nothing here, as {verb} writes no BSP"
+            ));
+        }
+    }
+
     /// The library's options, but for texture lights.
     pub fn options(&self, source: &Path) -> Result<Options, Failure> {
-        if let Some(folder) = self.wad_dir.iter().find(|folder| !folder.is_dir()) {
-            let message = "this is not a folder; give --wad-dir the folder that holds the WADs";
-            return Err(Failure::input(located(folder, 0, &message)));
-        }
         let mut options = Options::default();
         options.threads = self.threads.unwrap_or(0).into();
         options.target = Some(self.target.unwrap_or_default());

@@ -2,11 +2,11 @@
 
 use super::city::CityFlags;
 use super::grid::GridFlags;
+use super::source::SourceFlags;
 use super::values::within;
 use clap::Args;
 use farlands_load::SourceOptions;
 use farlands_sim::Displacement;
-use std::path::PathBuf;
 
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Grids and cities")]
@@ -36,9 +36,8 @@ pub struct RunFlags {
     /// Move everything by this many metres
     #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
     pub at: Option<Displacement>,
-    /// Also look for WADs in this folder and below it; may be repeated
-    #[arg(long, value_name = "DIR")]
-    pub wad_dir: Vec<PathBuf>,
+    #[command(flatten)]
+    pub source: SourceFlags,
     /// Worker threads; the result is the same for any count [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(0..=1024))]
     pub threads: Option<u16>,

@@ -3,7 +3,7 @@
 use crate::console::counted;
 use farlands_compile::{Compiled, ListedWad, WadUse};
 use farlands_goldsrc::printable;
-use farlands_load::RadFile;
+use farlands_load::{RadFile, Wads};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -11,13 +11,16 @@ use std::path::PathBuf;
 pub struct Inputs {
     /// Each entry of the `wad` key, with the file that it led to.
     wads: Vec<(String, Option<PathBuf>)>,
+    /// Where an editor's file got them from.
+    provenance: Option<String>,
     pub rad_files: Vec<RadFile>,
 }
 
 impl Inputs {
-    pub fn set_wads(&mut self, wads: &[ListedWad]) {
+    pub fn set_wads(&mut self, wads: &Wads) {
         let entry = |wad: &ListedWad| (printable(&wad.entry), wad.path.clone());
-        self.wads = wads.iter().map(entry).collect();
+        self.wads = wads.listed.iter().map(entry).collect();
+        self.provenance.clone_from(&wads.provenance);
     }
 
     fn uses(
@@ -74,6 +77,7 @@ impl Inputs {
         let rad_file = |file: &RadFile| json!({ "path": file.path.to_string_lossy(), "textures": file.textures });
         json!({
             "wads": wads.collect::<Value>(),
+            "wads_from": self.provenance,
             "rad_files": self.rad_files.iter().map(rad_file).collect::<Value>(),
             "emitting_faces": compiled.and_then(|own| own.emitting_faces),
         })

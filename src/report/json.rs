@@ -1,5 +1,6 @@
 //! Reports for programs. Later versions may add fields, and keep these.
 
+use super::findings::Counts;
 use super::inputs::Inputs;
 use super::wpoly;
 use crate::console::Warning;
@@ -10,13 +11,14 @@ use farlands_goldsrc::limits::{Target, Usage};
 use serde_json::{Value, json};
 use std::path::Path;
 
-const VERSION: u32 = 1;
+pub const VERSION: u32 = 1;
 
 pub fn compile(
     output: &Path,
     result: Result<&Compiled, &str>,
     warnings: &[Warning],
     inputs: &Inputs,
+    counts: Option<Counts>,
 ) -> String {
     let mut report = match result {
         Ok(compiled) => {
@@ -29,13 +31,14 @@ pub fn compile(
     };
     report["ok"] = result.is_ok().into();
     report["warnings"] = warnings.iter().map(warning).collect();
+    report["check"] = counts.map(Counts::json).into();
     report["read"] = inputs.json(result.ok());
     format!("{report:#}")
 }
 
 /// For a call that fails before it has more to say.
 pub fn failure(message: &str) -> String {
-    compile(Path::new(""), Err(message), &[], &Inputs::default())
+    compile(Path::new(""), Err(message), &[], &Inputs::default(), None)
 }
 
 pub fn kept(file: &Path, bsp: &Bsp, target: Target) -> String {

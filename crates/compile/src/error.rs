@@ -22,6 +22,9 @@ pub enum CompileError {
     /// The system would not start the worker threads.
     #[error("cannot start the worker threads ({0}); ask for fewer")]
     Threads(String),
+    /// [`Stop::ask`](crate::Stop::ask) has been called.
+    #[error("the work was stopped")]
+    Stopped,
     /// Two or more of the others, in the order in which they were found.
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
     Several(Vec<CompileError>),

@@ -5,9 +5,11 @@
 
 mod base;
 mod budget;
+mod change;
 mod error;
 mod geometry;
 mod options;
+mod origins;
 mod outcome;
 mod parameters;
 mod passes;
@@ -19,8 +21,10 @@ pub use base::leak::Leak;
 pub use base::place::{Place, coordinates};
 pub use base::progress::{Event, Stage};
 pub use budget::{Breakdown, Budget, Cure, Overflow, Spender};
+pub use change::Change;
 pub use error::CompileError;
-pub use options::Options;
+pub use options::{Options, Stop};
+pub use origins::{Origins, SideOrigin};
 pub use outcome::Compiled;
 pub use passes::light::{LightOptions, LightQuality, Occlusion, StudioModels, TextureLights};
 pub use passes::needs::{Needs, Outlier};
@@ -33,6 +37,7 @@ use base::findings::Findings;
 use base::progress::Report;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::Map;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Bytes of address space for each worker. A tree is as deep as a convex room has walls.
 const STACK: usize = 256 << 20;
@@ -44,8 +49,8 @@ pub fn compile(
     options: &Options,
     report: impl Fn(Event) + Sync,
 ) -> Result<Compiled, CompileError> {
-    on_threads(options, Report(&report), |findings| {
-        pipeline::compile(map, wads, options, Report(&report), findings)
+    on_threads(options, &report, |report, findings| {
+        pipeline::compile(map, wads, options, report, findings)
     })
 }
 
@@ -61,8 +66,8 @@ pub fn revis(
     report: impl Fn(Event) + Sync,
 ) -> Result<Compiled, CompileError> {
     check(&bsp)?;
-    on_threads(options, Report(&report), |_| {
-        pipeline::revis(bsp, map, options, Report(&report))
+    on_threads(options, &report, |report, _| {
+        pipeline::revis(bsp, map, options, report)
     })
 }
 
@@ -77,8 +82,8 @@ pub fn relight(
     report: impl Fn(Event) + Sync,
 ) -> Result<Compiled, CompileError> {
     check(&bsp)?;
-    on_threads(options, Report(&report), |_| {
-        pipeline::relight(bsp, map, wads, options, Report(&report))
+    on_threads(options, &report, |report, _| {
+        pipeline::relight(bsp, map, wads, options, report)
     })
 }
 
@@ -90,8 +95,8 @@ pub fn update_entities(
     report: impl Fn(Event) + Sync,
 ) -> Result<Compiled, CompileError> {
     check(&bsp)?;
-    on_threads(options, Report(&report), |findings| {
-        pipeline::update_entities(bsp, map, options, Report(&report), findings)
+    on_threads(options, &report, |report, findings| {
+        pipeline::update_entities(bsp, map, options, report, findings)
     })
 }
 
@@ -109,15 +114,26 @@ fn check(bsp: &Bsp) -> Result<(), Diagnostic> {
 
 fn on_threads(
     options: &Options,
-    report: Report,
-    work: impl FnOnce(&mut Findings) -> Result<Compiled, CompileError> + Send,
+    report: &(dyn Fn(Event) + Sync),
+    work: impl FnOnce(Report, &mut Findings) -> Result<Compiled, CompileError> + Send,
 ) -> Result<Compiled, CompileError> {
+    /// Unwinds every worker from its next report, so that no stage need know of stopping.
+    struct Stopped;
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(options.threads)
         .stack_size(STACK)
         .build();
     let pool = pool.map_err(|error| CompileError::Threads(error.to_string()))?;
-    let mut findings = Findings::new(report);
-    let outcome = pool.install(|| work(&mut findings));
-    CompileError::after(findings, outcome)
+    let report = |event: Event| match options.stop.is_asked() {
+        true => resume_unwind(Box::new(Stopped)),
+        false => report(event),
+    };
+    let mut findings = Findings::new(Report(&report));
+    findings.goes_on = options.keep_going;
+    let work = || pool.install(|| work(Report(&report), &mut findings));
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(outcome) => CompileError::after(findings, outcome),
+        Err(cause) if cause.is::<Stopped>() => Err(CompileError::Stopped),
+        Err(cause) => resume_unwind(cause),
+    }
 }

@@ -9,6 +9,8 @@ use crate::scene::hull_rules::{ClipType, HullSizes, Kept};
 use crate::scene::textures::TextureOptions;
 use farlands_goldsrc::lightmap::{LUXEL, MAX_LUXELS};
 use farlands_goldsrc::limits::{Resource, Target};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Choices for [`compile`](crate::compile). Where a field is `None`, the map's
 /// `info_compile_parameters` decides, and failing that the stated default.
@@ -74,6 +76,27 @@ pub struct Options {
     pub no_light: bool,
     /// How the map is lit.
     pub light: LightOptions,
+    /// Give a level wherever one can be built, to be looked at and not shipped. Errors become
+    /// [`Event::Error`](crate::Event::Error), and the limits of [`Options::target`] are only counted.
+    pub keep_going: bool,
+    /// Lets another thread end the work early.
+    pub stop: Stop,
+}
+
+/// A request that work should end, shared by its clones. It needs panics to unwind, as they do by default.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// Makes the work fail with [`CompileError::Stopped`](crate::CompileError::Stopped) at its next step.
+    pub fn ask(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether that has been done.
+    pub fn is_asked(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 impl Options {

@@ -6,6 +6,7 @@ use crate::base::progress::Report;
 use crate::budget::{Budget, Overflow};
 use crate::error::CompileError;
 use crate::options::Options;
+use crate::origins::Origins;
 use crate::passes::engine;
 use crate::scene::textures::WadUse;
 use farlands_goldsrc::bsp::Bsp;
@@ -27,13 +28,16 @@ pub struct Compiled {
     pub wad_use: Vec<WadUse>,
     /// How many faces give off light, if the level has been lit.
     pub emitting_faces: Option<usize>,
+    /// Where its parts are in the map.
+    pub origins: Origins,
 }
 
 impl Compiled {
     /// For a level whose geometry was not built here, so that only its light can be accounted for.
     pub(crate) fn of(bsp: Bsp, options: &Options) -> Self {
         let usage = usage_of(&bsp, options);
-        let has_much_light = tight(&usage).any(|resource| resource == Resource::LightBytes);
+        let has_much_light =
+            !options.keep_going && tight(&usage).any(|resource| resource == Resource::LightBytes);
         Self {
             budget: if has_much_light {
                 Budget::of_light(&bsp)
@@ -43,6 +47,7 @@ impl Compiled {
             portal_file: None,
             wad_use: Vec::new(),
             emitting_faces: None,
+            origins: Origins::default(),
             bsp,
             usage,
         }
@@ -54,6 +59,9 @@ impl Compiled {
         options: &Options,
         report: Report,
     ) -> Result<Self, CompileError> {
+        if options.keep_going {
+            return Ok(self);
+        }
         let exceeded: Vec<Usage> = self.usage.iter().copied().filter(Usage::is_fatal).collect();
         if !exceeded.is_empty() {
             let budget = self.budget;

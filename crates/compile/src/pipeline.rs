@@ -12,6 +12,7 @@ use crate::error::CompileError;
 use crate::geometry::far;
 use crate::geometry::{Geometry, Inputs};
 use crate::options::Options;
+use crate::origins::Origins;
 use crate::outcome::{Compiled, tight, usage_of};
 use crate::passes::vis::VisOptions;
 use crate::passes::{checks, engine, entities, light, needs, vis};
@@ -33,7 +34,10 @@ pub fn compile(
     let bare_world = scene::bare_world(map);
     let (scene, options) = read(map, &bare_world, options, findings)?;
     if options.target.is_some() {
-        scene::checks::precision(&scene)?;
+        match scene::checks::precision(&scene) {
+            Err(error) if options.keep_going => findings.error(error),
+            outcome => outcome?,
+        }
     }
     let textures = Textures::find(&scene, wads, &options.textures(), findings)?;
     scene::checks::hull_choices(&scene, &mut |warning| report.warn(warning));
@@ -51,7 +55,8 @@ pub fn compile(
     let (bsp, mut emitting_faces) = (&mut geometry.bsp, None);
     let mut usage = usage_of(bsp, &options);
     let has_passes = options.vis().is_some() || !options.no_light;
-    if has_passes && !findings.has_errors() && !usage.iter().any(Usage::is_fatal) {
+    let is_doomed = findings.has_errors() || usage.iter().any(Usage::is_fatal);
+    if has_passes && (options.keep_going || !is_doomed) {
         add_vis(
             bsp,
             geometry.clusters.as_ref(),
@@ -79,13 +84,14 @@ pub fn compile(
         budget: Budget::new(
             &inputs,
             &geometry,
-            asked.chain(tight(&usage)),
+            asked.chain(tight(&usage).filter(|_| !options.keep_going)),
             &usage,
             report,
         ),
         portal_file: portal_file(geometry.clusters.as_ref(), &options),
         wad_use: textures.wad_use(wads, &geometry.textures),
         emitting_faces,
+        origins: Origins::new(&inputs.scene, &geometry.sides),
         bsp: geometry.bsp,
         usage,
     };
@@ -176,7 +182,9 @@ pub fn update_entities(
     entities::replace(&mut bsp, &scene, &mut warn)?;
     needs::set_view_distance(&mut bsp, scene.models[0].place.clone(), &mut warn);
     checks::spawns(&scene, &bsp, &mut warn);
-    Compiled::of(bsp, &options).within_limits(&options, report)
+    let mut compiled = Compiled::of(bsp, &options);
+    compiled.origins.entities = scene.entity_numbers;
+    compiled.within_limits(&options, report)
 }
 
 /// A map's scene, and the options with those that the map sets.

@@ -60,6 +60,27 @@ impl Entity {
         Some(DVec3::from_slice(&numbers))
     }
 
+    /// The `origin`, if it is a place that a map can have.
+    pub fn origin(&self) -> Option<DVec3> {
+        let is_sane = |origin: &DVec3| origin.abs().cmplt(DVec3::splat(1e8)).all();
+        self.vector("origin").filter(is_sane)
+    }
+
+    /// Pitch, yaw and roll in degrees, from either of the keys that hold them.
+    pub fn angles(&self) -> DVec3 {
+        let angles = match self.numbers("angle").first() {
+            Some(-1.0) => DVec3::X * -90.0,
+            Some(-2.0) => DVec3::X * 90.0,
+            Some(&yaw) => DVec3::Y * yaw,
+            None => self.vector("angles").unwrap_or_default(),
+        };
+        if angles.is_finite() {
+            angles % 360.0
+        } else {
+            DVec3::ZERO
+        }
+    }
+
     /// The `N` of `"model" "*N"`.
     pub fn brush_model(&self) -> Option<usize> {
         str::from_utf8(self.get("model")?.strip_prefix(b"*")?)

@@ -61,6 +61,29 @@ impl Hull<'_> {
         Ok(polygons)
     }
 
+    /// Whether any of a box is solid or sky.
+    pub fn is_touched_by(&self, bounds: Bounds) -> bool {
+        /// Nodes. A small box meets a few dozen, unless the hull is damaged.
+        const PATIENCE: usize = 4096;
+        let mut todo = vec![(self.head, Cell::new(bounds))];
+        for _ in 0..PATIENCE {
+            let Some((index, cell)) = todo.pop() else {
+                return false;
+            };
+            match self.node(index) {
+                Err(Contents::SOLID | Contents::SKY) => break,
+                Err(_) => {}
+                Ok((plane, children)) => {
+                    let plane = plane.widened();
+                    let halves = [cell.behind(&plane.flipped(), 0), cell.behind(&plane, 0)];
+                    let halves = children.into_iter().zip(halves);
+                    todo.extend(halves.filter_map(|(child, half)| Some((child, half?))));
+                }
+            }
+        }
+        true
+    }
+
     /// Cuts a polygon into the leaves just in front of it (`side` 1) or just behind (-1).
     fn leaves_beside(
         &self,

@@ -3,6 +3,9 @@
 use crate::bsp::{Bsp, TexInfo};
 use crate::lightmap::MAX_LUXELS;
 
+/// Bytes of a key or a value. The stock engine ends a longer word there, and reads the rest as the next one.
+pub const LONGEST_WORD: usize = 1022;
+
 /// An engine that plays BSP version 30.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -102,6 +105,39 @@ impl Usage {
     /// The most that can be used before [`Usage::is_tight`] says so.
     pub fn ample(&self) -> usize {
         self.limit().map_or(usize::MAX, |limit| limit / 10 * 9)
+    }
+
+    /// If it is over what is safe in an engine, or leaves too little for play: that limit, and what
+    /// then happens and can be done.
+    pub fn caution(&self, target: Target) -> Option<(usize, &'static str)> {
+        use {Resource::*, Target::*};
+        // Slots that play will need: in the stock game for shots and gibs, in Xash3D the game's own.
+        let reserve = match (self.resource, target) {
+            (Entities, GoldSrc) => 64,
+            (Entities, Xash3d) => 6,
+            _ => 0,
+        };
+        let safe = self.safe.filter(|&safe| self.used + reserve > safe)?;
+        let advice = match (self.resource, target) {
+            (Entities, GoldSrc) => {
+                "shots, gibs and delayed triggers take slots too, and one too many stops the game with \"no free edicts\" (the 25th anniversary build has 300 more, and a server 15 for each further player). Delete or join entities, or start the game with -num_edicts 2048"
+            }
+            (Entities, Xash3d) => {
+                "players, shots and gibs take slots too, and one too many stops the game. Delete or join entities, or raise max_edicts in the mod's gameinfo.txt"
+            }
+            (Models, _) => {
+                "Half-Life's own 82 models and sprites and those of the map's entities share 511 slots with them, and one too many stops the game at load. Join brush entities, or make fixed ones func_detail"
+            }
+            (WorldLeaves, _) if self.used > 8192 => {
+                "single player and HLTV may stop with \"oversized model->numleafs\". Tie small brushes to a func_wall; --budget shows where"
+            }
+            (TexturePixels, _) => "clients may refuse so large a texture; shrink it",
+            (UnsharedClipnodes, _) => {
+                "builds of Xash3D from before May 2025 stop on it. Simplify the collision, or ask for a later build"
+            }
+            _ => "if it misbehaves, see what spends them with --budget",
+        };
+        Some((safe, advice))
     }
 
     /// Whether the engine refuses the level.

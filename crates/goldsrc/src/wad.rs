@@ -4,6 +4,7 @@ use crate::binary::{Fields, FormatError, name_field, span};
 use crate::text::printable;
 use crate::texture::Texture;
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 const HEADER: usize = 12;
 const ENTRY: usize = 32;
@@ -47,15 +48,8 @@ impl Wad {
                 "it is over the 1 GiB that a WAD may have",
             ));
         }
-        let header =
-            span(&file, 0, HEADER).filter(|h| h.starts_with(b"WAD3") || h.starts_with(b"WAD2"));
-        let header = header.ok_or_else(|| FormatError::new("header", "this is not a WAD3 file"))?;
-        let mut fields = Fields(&header[4..]);
-        let (count, offset) = (fields.u32() as usize, fields.u32() as usize);
-        let directory = count
-            .checked_mul(ENTRY)
-            .and_then(|length| span(&file, offset, length));
-        let directory = directory
+        let place = Self::directory(&file)?;
+        let directory = span(&file, place.start, place.len())
             .ok_or_else(|| FormatError::new("directory", "it runs past the end of the file"))?;
         let mut entries = BTreeMap::new();
         for record in directory.chunks_exact(ENTRY) {
@@ -73,6 +67,24 @@ impl Wad {
                 .or_insert(entry);
         }
         Ok(Self { file, entries })
+    }
+
+    /// Where a file has its directory, from its first 12 bytes.
+    pub fn directory(file: &[u8]) -> Result<Range<usize>, FormatError> {
+        let header =
+            span(file, 0, HEADER).filter(|h| h.starts_with(b"WAD3") || h.starts_with(b"WAD2"));
+        let header = header.ok_or_else(|| FormatError::new("header", "this is not a WAD3 file"))?;
+        let mut fields = Fields(&header[4..]);
+        let (count, offset) = (fields.u32() as usize, fields.u32() as usize);
+        Ok(offset..offset.saturating_add(count.saturating_mul(ENTRY)))
+    }
+
+    /// The names of the walls' textures in a directory, in upper case. Fonts, menus and Quake's
+    /// textures are of other kinds.
+    pub fn names_in(directory: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+        let records = directory.chunks_exact(ENTRY);
+        let textures = records.filter(|record| record[12] == TEXTURE_KIND);
+        textures.map(|record| Fields(&record[16..]).name().to_ascii_uppercase())
     }
 
     /// Every entry's name, in upper case and sorted.

@@ -27,6 +27,11 @@ impl Folders {
 
     /// The file at a relative path, in any letter case.
     pub fn follow(&mut self, root: &Path, relative: &str) -> Option<PathBuf> {
+        self.reach(root, relative).filter(|path| path.is_file())
+    }
+
+    /// The same for a file or a folder.
+    pub fn reach(&mut self, root: &Path, relative: &str) -> Option<PathBuf> {
         let mut path = root.to_path_buf();
         for part in relative.split('/').filter(|part| !part.is_empty()) {
             let exact = path.join(part);
@@ -36,6 +41,6 @@ impl Folders {
                 self.entries(&path).get(&part.to_lowercase())?.clone()
             };
         }
-        path.is_file().then_some(path)
+        Some(path)
     }
 }

@@ -1,5 +1,6 @@
 //! What a file is, by its name and by its first bytes. Nothing else tells kinds of file apart.
 
+use farlands_goldsrc::map::is_editor_file;
 use farlands_goldsrc::plain_text;
 use farlands_modkit::audit::Source;
 use std::path::Path;
@@ -128,6 +129,16 @@ impl FileKind {
         Self::named(path) == Some(self)
     }
 
+    /// Whether a path is named like a mapper's brushes: a `.map`, or an editor's own file.
+    pub fn names_a_source(path: &Path) -> bool {
+        matches!(Self::named(path), Some(Map | EditorFile))
+    }
+
+    /// Whether a path is named like a grid or a city, whose brushes are made here.
+    pub fn names_a_generated(path: &Path) -> bool {
+        matches!(Self::named(path), Some(Grid(_) | City))
+    }
+
     pub(crate) fn by_extension(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         let is_it = |own: &&str| extension.eq_ignore_ascii_case(own);
@@ -161,9 +172,7 @@ impl FileKind {
             [29..=31, 0, 0, 0, ..] | [b'B', b'S', b'P', b'2', ..] => Bsp,
             [b'W', b'A', b'D', b'2' | b'3', ..] => Wad,
             [0x89, b'P', b'N', b'G', ..] => Png,
-            [b'J', b'H', b'M', b'F', ..] | [_, _, _, 0x3F | 0x40, b'R', b'M', b'F', ..] => {
-                EditorFile
-            }
+            _ if is_editor_file(head) => EditorFile,
             _ if head.starts_with(b"farlands save\n") => Save,
             _ if text.starts_with(b"farlands grid ") => Grid(Text),
             _ if text.starts_with(b"tick,name,x,y,z") => Trajectory,

@@ -40,7 +40,7 @@ fn find(path: &Path, map_path: &Path, program_folder: Option<&Path>) -> Option<P
 
 /// Gives a map's world the `wad` key that is chosen, if one is, and returns the entries that are to be
 /// embedded. If that list is absent, the map keeps its own and there is a notice.
-pub fn apply_wad_config(
+pub(crate) fn apply_wad_config(
     map: &mut Map,
     choice: &WadChoice,
     map_path: &Path,
@@ -121,7 +121,7 @@ pub fn apply_wad_config(
 }
 
 /// Takes the faces from each brush entity whose class or `targetname` is a line of a file.
-pub fn apply_null_file(
+pub(crate) fn apply_null_file(
     map: &mut Map,
     path: &Path,
     map_path: &Path,

@@ -6,7 +6,7 @@ use crate::kind::FileKind;
 use farlands_compile::HullSizes;
 use farlands_goldsrc::FormatError;
 use farlands_goldsrc::bsp::Bsp;
-use farlands_goldsrc::map::Map;
+use farlands_goldsrc::map::{Map, is_editor_file};
 use std::path::{Path, PathBuf};
 
 /// The `.map` that a path means. Editors and scripts often leave the extension out.
@@ -18,12 +18,12 @@ pub fn find_map(path: &Path) -> PathBuf {
         .unwrap_or_else(|| path.into())
 }
 
-/// Reads a `.map`.
+/// Reads a `.map`, or an `.rmf` or a `.jmf` as its editor would export it.
 pub fn load_map(path: &Path) -> Result<Map, LoadError> {
-    if FileKind::EditorFile.names(path) {
-        return Err(LoadError::new(path, Cause::EditorFile));
-    }
     let file = file::read(path, Map::MAX_BYTES)?;
+    if FileKind::EditorFile.names(path) && !is_editor_file(&file) {
+        return Err(LoadError::new(path, Cause::NotAnEditorFile));
+    }
     if file.starts_with(&30_i32.to_le_bytes()) {
         return Err(LoadError::new(path, Cause::NotAMap));
     }
@@ -36,7 +36,7 @@ pub fn load_map(path: &Path) -> Result<Map, LoadError> {
 pub fn load_bsp(path: &Path) -> Result<Bsp, LoadError> {
     let file = file::read(path, Bsp::MAX_BYTES)?;
     let cause = |error: FormatError| {
-        if FileKind::Map.names(path) {
+        if FileKind::names_a_source(path) {
             Cause::NotABsp
         } else {
             Cause::Damaged(error)

@@ -9,9 +9,10 @@ use farlands_compile::Event;
 use farlands_sim::{Plan, Sim, Universe};
 use std::path::Path;
 
-/// Opens a universe file, or a `.bsp`, a `.map`, a grid or a city as a universe of one site.
+/// Opens a universe file, or a `.bsp`, a map's source, a grid or a city as a universe of one site.
 ///
-/// Brushes are compiled with [`Options::quick`](farlands_compile::Options::quick), and `report` hears of the progress.
+/// Brushes are compiled with [`Options::quick`](farlands_compile::Options::quick), unless
+/// [`WorldOptions::compile`] says otherwise, and `report` hears of the progress.
 pub fn load_world(
     path: &Path,
     options: &WorldOptions,

@@ -19,6 +19,8 @@ pub struct Source {
     pub wads: Vec<ListedWad>,
     /// Warnings from reading it.
     pub notices: Vec<Notice>,
+    /// Sentences on the choices that were made for an editor's file.
+    pub notes: Vec<String>,
     /// The WAD of a map that was made here.
     wad_file: Option<Vec<u8>>,
 }
@@ -29,6 +31,7 @@ impl Source {
             map,
             wads,
             notices,
+            notes: Vec::new(),
             wad_file: None,
         }
     }
@@ -46,6 +49,7 @@ impl Source {
             map,
             wads: vec![wad],
             notices,
+            notes: Vec::new(),
             wad_file: Some(file),
         }
     }
@@ -59,6 +63,19 @@ impl Source {
             world.keys.set("wad", name.as_bytes());
             let (wad, file) = seal::claim(guard, &wad_path, FileKind::Wad, file)?;
             wad.save(&file)?;
+        } else if let Some(world) = self
+            .map
+            .entities
+            .first_mut()
+            .filter(|_| !self.wads.is_empty())
+        {
+            // The export may be compiled from any folder.
+            let entry = |wad: &ListedWad| match wad.path.as_ref().map(std::path::absolute) {
+                Some(Ok(path)) => path.into_os_string().into_encoded_bytes(),
+                _ => wad.entry.clone(),
+            };
+            let entries: Vec<Vec<u8>> = self.wads.iter().map(entry).collect();
+            world.keys.set("wad", entries.join(&b';'));
         }
         output.save(&self.map.write())?;
         Ok(self.wad_file.map(|_| wad_path))

@@ -1,20 +1,19 @@
 //! Builds a running universe from the files of its sites.
 
-use crate::brushes::{SourceOptions, load_source};
-use crate::error::{Cause, LoadError};
+use crate::decor::load_decor;
+use crate::error::LoadError;
+use crate::game::GameFolders;
 use crate::kind::FileKind;
-use crate::lights::load_texture_lights;
-use crate::maps::load_bsp;
-use crate::models::load_models;
+use crate::level::{Build, Level};
 use crate::notice::Notice;
-use crate::wads::find_wads;
-use farlands_compile::{Event, Leak, Options, Problem, compile};
+use crate::options::SourceOptions;
+use farlands_compile::{Event, Leak, LightQuality, Options, VisQuality};
+use farlands_goldsrc::Decor;
 use farlands_goldsrc::bsp::Bsp;
-use farlands_goldsrc::map::{Map, MapEntity};
 use farlands_sim::{Displacement, Plan, Script, Sim, SimError, Universe};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 /// Choices for [`load_world`](crate::load_world).
 #[derive(Clone, Debug, Default)]
@@ -28,6 +27,15 @@ pub struct WorldOptions {
     pub is_drawn: bool,
     /// For compiling; 0 for one on each core.
     pub threads: usize,
+    /// For a mapper to look at: a lone map is compiled with these, as it will ship, and goes on past
+    /// errors. Other sources take them too, but with no engine's limits, and with fast vis and light unless
+    /// they say otherwise. Every site gets its [`World::decor`].
+    pub compile: Option<Options>,
+    /// With those, be quick first: a lone map gets fast vis and light, and a city none.
+    pub is_draft: bool,
+    /// The levels of the last world of the same file and options, which serve again as far as they can.
+    /// Leave it empty if one of their [`Level::inputs`] has changed.
+    pub earlier: Vec<Level>,
 }
 
 /// A world at tick 0. No player has joined it yet.
@@ -44,6 +52,10 @@ pub struct World {
     pub leak: Option<Box<Leak>>,
     /// The file that was named, and those of its sites.
     pub files: Vec<PathBuf>,
+    /// For each site.
+    pub levels: Vec<Level>,
+    /// For each site; empty without [`WorldOptions::compile`].
+    pub decor: Vec<Arc<Decor>>,
 }
 
 pub(crate) struct Builder<'a> {
@@ -51,9 +63,9 @@ pub(crate) struct Builder<'a> {
     report: &'a (dyn Fn(Event) + Sync),
     path: &'a Path,
     /// Sites may share a map.
-    built: BTreeMap<PathBuf, Arc<Bsp>>,
-    notices: Vec<Notice>,
-    leak: Option<Box<Leak>>,
+    built: BTreeMap<PathBuf, (Level, Arc<Bsp>)>,
+    /// The path of each site so far.
+    sites: Vec<PathBuf>,
 }
 
 impl<'a> Builder<'a> {
@@ -67,8 +79,7 @@ impl<'a> Builder<'a> {
             report,
             path,
             built: BTreeMap::new(),
-            notices: Vec::new(),
-            leak: None,
+            sites: Vec::new(),
         }
     }
 
@@ -76,93 +87,62 @@ impl<'a> Builder<'a> {
     pub fn site(&mut self, path: &Path, wants_open: bool) -> Result<(Arc<Bsp>, bool), LoadError> {
         let is_ready = FileKind::Bsp.names(path);
         if !self.built.contains_key(path) {
-            let bsp = if is_ready {
-                self.ready(path)?
-            } else {
-                self.compiled(path, wants_open)?
+            let (source, is_drawn) = (&self.options.source, self.options.is_drawn);
+            let (mut level, mut wads) = match is_ready {
+                true => (Level::read(path)?, Vec::new()),
+                false => self.build(path, wants_open).run(path, source)?,
             };
-            self.built.insert(path.into(), bsp.into());
-        }
-        Ok((self.built[path].clone(), wants_open && !is_ready))
-    }
-
-    fn ready(&mut self, path: &Path) -> Result<Bsp, LoadError> {
-        let mut bsp = load_bsp(path)?;
-        if !self.options.is_drawn {
-            return Ok(bsp);
-        }
-        let world = MapEntity::new(
-            bsp.entities.first().cloned().unwrap_or_default(),
-            Vec::new(),
-        );
-        let (wads, notices) =
-            find_wads(&Map::new(vec![world]), path, &self.options.source.wad_dirs)?;
-        self.notices.extend(notices);
-        let mut missing = 0;
-        for texture in bsp
-            .textures
-            .iter_mut()
-            .flatten()
-            .filter(|texture| texture.pixels.is_none())
-        {
-            match wads
-                .iter()
-                .find_map(|listed| listed.wad.as_ref()?.texture(&texture.name).ok()?)
-            {
-                Some(found) => *texture = found,
-                None => missing += 1,
+            if is_ready && is_drawn {
+                wads = level.open_wads(source)?;
             }
+            let bsp = match is_drawn {
+                true => level.with_pixels(&wads),
+                false => level.bsp.clone(),
+            };
+            self.built.insert(path.into(), (level, bsp));
         }
-        if missing > 0 {
-            let message = format!(
-                "{missing} of its textures are in no WAD that was found, and get a placeholder; give their folder with --wad-dir"
-            );
-            self.notices.push(Notice::new(path, 0, message));
-        }
-        Ok(bsp)
+        self.sites.push(path.into());
+        Ok((self.built[path].1.clone(), wants_open && !is_ready))
     }
 
-    fn compiled(&mut self, path: &Path, is_open: bool) -> Result<Bsp, LoadError> {
-        let (source, is_drawn) = (
-            load_source(path, &self.options.source)?,
-            self.options.is_drawn,
-        );
-        let mut options = Options::quick();
+    fn build(&self, path: &Path, is_open: bool) -> Build<'a> {
+        let (asked, is_drawn) = (self.options.compile.as_ref(), self.options.is_drawn);
+        let (is_source, mut is_draft) = (!FileKind::names_a_generated(path), false);
+        let mut options = asked.cloned().unwrap_or_else(Options::quick);
         (options.open, options.threads) = (is_open, self.options.threads);
-        (options.no_vis, options.no_light) = (!is_drawn, !is_drawn);
-        // Nothing collides with hull 2, but a mapper may ask to see it.
-        options.no_hull[1] = !is_drawn || !FileKind::Map.names(path);
-        if is_drawn && FileKind::Map.names(path) {
-            options.light.texture_lights = load_texture_lights(path, None, &[])?.0;
-            let entities = source.map.entities.iter().map(|entity| &entity.keys);
-            options.light.models = load_models(entities, None, &[path]);
+        (options.keep_going, options.allow_leaks) = (asked.is_some(), true);
+        (options.budget, options.portal_file) = (false, None);
+        options.no_vis |= !is_drawn;
+        options.no_light |= !is_drawn;
+        if asked.is_none() || !is_source || is_open {
+            (
+                options.target,
+                options.embed_textures,
+                options.allow_missing_textures,
+            ) = (None, true, true);
+            options.vis_quality.get_or_insert(VisQuality::Fast);
+            options.light.quality.get_or_insert(LightQuality::Fast);
+            // Nothing collides with hull 2, but a mapper may ask to see it.
+            options.no_hull[1] |= !is_drawn || !is_source;
         }
-        let warnings = Mutex::new(Vec::new());
-        let watch = |event: Event| match event {
-            Event::Warning(warning) => warnings
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push(warning),
-            progress => (self.report)(progress),
-        };
-        let compiled =
-            compile(&source.map, &source.wads, &options, watch).map_err(|error| LoadError {
-                line: error.line(),
-                ..LoadError::new(path, Cause::Compile(error))
-            })?;
-        self.notices.extend(source.notices);
-        // The rest are about engines' limits and looks, and are `compile`'s to tell.
-        for warning in warnings
-            .into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-        {
-            if let Problem::AllowedLeak(leak) = &warning.problem {
-                self.notices
-                    .push(Notice::new(path, warning.place.line, &warning.problem));
-                self.leak = Some(leak.clone());
-            }
+        if asked.is_some() && self.options.is_draft && FileKind::City.names(path) {
+            is_draft = !(options.no_vis && options.no_light);
+            (options.no_vis, options.no_light) = (true, true);
+        } else if asked.is_some() && self.options.is_draft && is_source && !is_open {
+            let vis = options.vis_quality.replace(VisQuality::Fast);
+            let light = options.light.quality.replace(LightQuality::Fast);
+            is_draft = std::mem::take(&mut options.optimize)
+                || (!options.no_vis && vis != options.vis_quality)
+                || (!options.no_light && light != options.light.quality);
         }
-        Ok(compiled.bsp)
+        let mut earlier = self.options.earlier.iter();
+        Build {
+            options,
+            is_draft,
+            may_owe: self.options.is_draft,
+            earlier: earlier.find(|level| level.path == path && is_source),
+            report: self.report,
+        }
     }
 
     pub fn finish(self, mut plan: Plan) -> Result<World, SimError> {
@@ -176,13 +156,38 @@ impl<'a> Builder<'a> {
             )
         };
         plan.shift(self.options.offset).map_err(edge)?;
-        let sites = self.built.into_keys().filter(|site| site != self.path);
+        let (mut notices, mut leak, mut decor) = (Vec::new(), None, BTreeMap::new());
+        for (path, (level, _)) in &self.built {
+            notices.extend_from_slice(&level.notices);
+            // The compiler's other warnings are about engines' limits and looks.
+            if let Some((warning, own)) = level.leak() {
+                notices.push(Notice::new(path, warning.place.line, &warning.problem));
+                leak = Some(Box::new(own.clone()));
+            }
+            if self.options.compile.is_some() {
+                let game = GameFolders::new(self.options.source.mod_folder.as_deref(), &[path]);
+                decor.insert(path, Arc::new(load_decor(&level.bsp.entities, &game)));
+            }
+        }
+        let others = self.built.keys().filter(|&site| site != self.path);
         Ok(World {
             sim: Sim::new(Universe::new(plan)?)?,
             script: Script::default(),
-            notices: self.notices,
-            leak: self.leak,
-            files: std::iter::once(self.path.into()).chain(sites).collect(),
+            notices,
+            leak,
+            files: std::iter::once(self.path.into())
+                .chain(others.cloned())
+                .collect(),
+            levels: self
+                .sites
+                .iter()
+                .map(|site| self.built[site].0.clone())
+                .collect(),
+            decor: self
+                .sites
+                .iter()
+                .filter_map(|site| decor.get(site).cloned())
+                .collect(),
         })
     }
 }

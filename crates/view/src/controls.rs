@@ -1,5 +1,6 @@
 //! From keys and the mouse to an [`Input`].
 
+use crate::bench::Overlay;
 use farlands_sim::Input;
 use std::collections::HashSet;
 use winit::keyboard::KeyCode;
@@ -24,8 +25,22 @@ X              ship: hover or coast
 P              ship: autopilot, next goal
 F              fly; wheel or - = for speed
 1 2 3          show that clip hull
+B T K L        entities, triggers, clips, links
 Esc            free the mouse; again: quit
 H              hide this help";
+
+/// The same for a lone map, which has no ships.
+pub const MAP_HELP: &str = "\
+Mouse, W A S D, Space, Ctrl; E uses
+F      fly; wheel or - = for speed
+M B    models; boxes and labels
+T K L  triggers; clips; links
+N G    findings; go to the next
+V R    wireframe; wpoly
+O I    freeze the PVS; aim at a face
+1 2 3  show that clip hull
+Esc    free the mouse; again: quit
+H      hide this help";
 
 /// A key that does something once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,8 +54,12 @@ pub enum Command {
     Fly,
     /// Change the speed of that by this many notches.
     Speed(i32),
-    /// Show or hide hull 1, 2 or 3.
-    Hull(usize),
+    /// Show or hide an overlay.
+    Toggle(Overlay),
+    /// Keep drawing what vis allows from here, or stop that.
+    FreezePvs,
+    /// Go to the next finding.
+    NextFinding,
     /// Choose the next dock or planet for the autopilot.
     Autopilot,
     /// Make a ship hover, or let it coast.
@@ -57,6 +76,24 @@ pub struct Controls {
     pub ship_input: Input,
     /// In order.
     pub commands: Vec<Command>,
+}
+
+fn overlay(key: KeyCode) -> Option<Overlay> {
+    Some(match key {
+        KeyCode::KeyM => Overlay::Models,
+        KeyCode::KeyB => Overlay::Entities,
+        KeyCode::KeyT => Overlay::Triggers,
+        KeyCode::KeyK => Overlay::Clips,
+        KeyCode::KeyL => Overlay::Links,
+        KeyCode::KeyN => Overlay::Findings,
+        KeyCode::KeyV => Overlay::Wireframe,
+        KeyCode::KeyR => Overlay::Wpoly,
+        KeyCode::KeyI => Overlay::Aim,
+        KeyCode::Digit1 => Overlay::Hull1,
+        KeyCode::Digit2 => Overlay::Hull2,
+        KeyCode::Digit3 => Overlay::Hull3,
+        _ => return None,
+    })
 }
 
 #[derive(Default)]
@@ -83,10 +120,9 @@ impl Keys {
                 KeyCode::KeyX => Some(Command::Hover),
                 KeyCode::Minus => Some(Command::Speed(-1)),
                 KeyCode::Equal => Some(Command::Speed(1)),
-                KeyCode::Digit1 => Some(Command::Hull(1)),
-                KeyCode::Digit2 => Some(Command::Hull(2)),
-                KeyCode::Digit3 => Some(Command::Hull(3)),
-                _ => None,
+                KeyCode::KeyO => Some(Command::FreezePvs),
+                KeyCode::KeyG => Some(Command::NextFinding),
+                _ => overlay(key).map(Command::Toggle),
             });
         }
     }

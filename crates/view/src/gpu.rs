@@ -1,8 +1,8 @@
 //! The device, and the few ways in which we fill it.
 
 use bytemuck::Pod;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
-use wgpu::util::DeviceExt;
 
 /// Why nothing can be drawn.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -21,6 +21,23 @@ pub enum ViewError {
     /// The driver refused something.
     #[error("the GPU has failed ({0}); try a smaller --size, or update its driver")]
     Device(String),
+    /// The driver has been reset, or the card removed.
+    #[error(
+        "the GPU has been lost ({0}), as when its driver crashes or is updated; start again, and if it recurs update the driver"
+    )]
+    Lost(String),
+    /// There is no room for the scene.
+    #[error(
+        "the GPU is out of memory; close other programs that use it, or try a smaller --size or a part of the world"
+    )]
+    OutOfMemory,
+}
+
+impl ViewError {
+    /// Whether nothing more can be drawn with this device, however it is asked.
+    pub(crate) fn is_final(&self) -> bool {
+        matches!(self, Self::Lost(_) | Self::OutOfMemory)
+    }
 }
 
 #[derive(Clone)]
@@ -28,8 +45,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub adapter: wgpu::Adapter,
-    /// The first that has not been reported.
-    fault: Arc<Mutex<Option<String>>>,
+    /// The first that has not been reported, or one that is final.
+    fault: Arc<Mutex<Option<ViewError>>>,
 }
 
 pub fn instance() -> wgpu::Instance {
@@ -56,19 +73,29 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&wishes))
             .map_err(|error| ViewError::Device(error.to_string()))?;
-        let fault = Arc::new(Mutex::new(None));
+        let fault = Arc::new(Mutex::new(None::<ViewError>));
         let [errors, losses] = [fault.clone(), fault.clone()].map(|fault| {
-            move |message: String| {
-                _ = fault
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .get_or_insert(message)
+            move |error: ViewError| {
+                let mut kept = fault.lock().unwrap_or_else(PoisonError::into_inner);
+                if (kept.as_ref()).is_none_or(|kept| error.is_final() && !kept.is_final()) {
+                    *kept = Some(error);
+                }
             }
         });
-        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            errors(error.to_string())
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| match error {
+            wgpu::Error::OutOfMemory { .. } => errors(ViewError::OutOfMemory),
+            other => errors(ViewError::Device(one_line(&other.to_string()))),
         }));
-        device.set_device_lost_callback(move |_, message| losses(message));
+        device.set_device_lost_callback(move |reason, message| {
+            losses(match one_line(&message) {
+                // wgpu gives up a device on which an allocation has failed.
+                message if message.eq_ignore_ascii_case("out of memory") => ViewError::OutOfMemory,
+                message if message.is_empty() => {
+                    ViewError::Lost(format!("{reason:?}").to_lowercase())
+                }
+                message => ViewError::Lost(message),
+            });
+        });
         Ok(Self {
             device,
             queue,
@@ -81,34 +108,33 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// wgpu reports faults apart from the calls that cause them.
+    /// wgpu reports faults apart from the calls that cause them. A final one it reports only once, so
+    /// that is kept for every later call.
     pub fn check(&self) -> Result<(), ViewError> {
-        let fault = self
-            .fault
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .take();
-        fault.map_or(Ok(()), |message| {
-            Err(ViewError::Device(message.trim().into()))
-        })
+        let mut kept = self.fault.lock().unwrap_or_else(PoisonError::into_inner);
+        let passing = kept.take_if(|fault| !fault.is_final());
+        passing.or_else(|| kept.clone()).map_or(Ok(()), Err)
     }
 
+    /// Waits until the GPU has done all that it was given.
+    pub fn finish(&self) -> Result<(), ViewError> {
+        self.check()?;
+        // wgpu panics if the device is lost while it waits. That is told like any other loss.
+        let wait = || self.device.poll(wgpu::PollType::wait_indefinitely());
+        let waited = catch_unwind(AssertUnwindSafe(wait));
+        self.check()?;
+        let waited = waited.map_err(|_| ViewError::Lost("it stopped while drawing".into()))?;
+        (waited.map(drop)).map_err(|error| ViewError::Device(error.to_string()))
+    }
+
+    /// If it cannot be made, [`Gpu::check`] says so. Mapping it at once would panic instead.
     pub fn buffer<T: Pod>(&self, items: &[T], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        // An empty buffer cannot be bound.
-        let contents = if items.is_empty() {
-            &[0; 64]
-        } else {
-            bytemuck::cast_slice(items)
-        };
-        self.device
-            .create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents,
-                usage,
-            })
+        let buffer = self.blank_buffer(size_of_val(items), usage);
+        (self.queue).write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        buffer
     }
 
-    /// One that is written to again and again.
+    /// It has some bytes at least, as an empty one cannot be bound.
     pub fn blank_buffer(&self, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
@@ -224,6 +250,22 @@ impl Gpu {
     }
 }
 
+/// wgpu's messages are trees of causes, of which the last says most.
+fn one_line(message: &str) -> String {
+    let last = message
+        .lines()
+        .map(str::trim)
+        .rfind(|line| !line.is_empty());
+    last.unwrap_or_default().into()
+}
+
+pub fn layered(texture: &wgpu::Texture) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::D2Array),
+        ..Default::default()
+    })
+}
+
 fn described(
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
@@ -243,4 +285,33 @@ fn described(
 
 pub fn whole(texture: &wgpu::Texture) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor::default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs a GPU or lavapipe"]
+    fn a_lost_device_is_an_error_at_every_later_call() {
+        let gpu = Gpu::new(&instance(), None).unwrap();
+        gpu.device.destroy();
+        gpu.buffer(&[0_u32; 64], wgpu::BufferUsages::VERTEX);
+        for _ in 0..3 {
+            let outcome = gpu.finish();
+            assert!(matches!(outcome, Err(ViewError::Lost(_))), "{outcome:?}");
+        }
+    }
+
+    #[test]
+    #[ignore = "needs a GPU or lavapipe"]
+    fn a_buffer_that_cannot_be_made_is_an_error() {
+        let gpu = Gpu::new(&instance(), None).unwrap();
+        // No buffer can be both read and written by mapping.
+        let usage = wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::MAP_WRITE;
+        gpu.buffer(&[0_u32; 64], usage);
+        assert!(gpu.check().is_err() && gpu.check().is_ok());
+        gpu.blank_buffer(1 << 50, wgpu::BufferUsages::VERTEX);
+        assert!(gpu.check().is_err());
+    }
 }

@@ -15,10 +15,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bench;
 mod bodies;
 pub mod camera;
 mod controls;
 mod gpu;
+mod label;
 mod lighting;
 mod list;
 mod map;
@@ -31,8 +33,10 @@ mod studio;
 mod text;
 mod window;
 
-pub use controls::{Command, Controls, HELP};
+pub use bench::{Aim, Bench, Marks, Notes, Overlay, Wpoly};
+pub use controls::{Command, Controls, HELP, MAP_HELP};
 pub use gpu::ViewError;
+pub use label::Label;
 pub use scene::{Depth, Options, Scene};
 pub use sketch::Sketch;
 pub use studio::Studio;

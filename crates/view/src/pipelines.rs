@@ -17,12 +17,17 @@ pub enum Pen {
     Tinted,
     /// A liquid that cannot be seen through.
     Murky,
+    /// A map's studio models and sprites.
+    Prop,
     MapSky,
+    SkyBox,
     Terrain,
     Solid,
     Space,
     Glass,
     Liquid,
+    /// Props that are seen through, or only add light.
+    Glow,
     Film,
     Lines,
     LinesOnTop,
@@ -48,10 +53,12 @@ const POST: &[VertexFormat] = &[
     VertexFormat::Snorm8x4,
     VertexFormat::Snorm8x4,
 ];
+const PROP: &[VertexFormat] = &[VertexFormat::Float32x3, VertexFormat::Float32x3];
 const POINT: &[VertexFormat] = &[VertexFormat::Float32x3];
 
 const COMMON: &str = include_str!("shaders/common.wgsl");
 const MAP: &str = include_str!("shaders/map.wgsl");
+const PROPS: &str = include_str!("shaders/prop.wgsl");
 const PLANET: &str = include_str!("shaders/planet.wgsl");
 const SPACE: &str = include_str!("shaders/space.wgsl");
 const BODIES: &str = include_str!("shaders/model.wgsl");
@@ -59,7 +66,7 @@ const BODIES: &str = include_str!("shaders/model.wgsl");
 impl Pen {
     /// Whether what it draws is seen through, and so must be drawn from far to near.
     pub fn is_sorted(self) -> bool {
-        matches!(self, Self::Glass | Self::Liquid)
+        matches!(self, Self::Glass | Self::Liquid | Self::Glow)
     }
 
     /// Its shader, the entry points in that, and its vertices.
@@ -78,6 +85,9 @@ impl Pen {
             Self::Glass => (MAP, "tinted_vertex", Some("blended"), BRUSH),
             Self::Murky | Self::Liquid => (MAP, "tinted_vertex", Some("liquid"), BRUSH),
             Self::MapSky => (MAP, "sky_vertex", Some("sky"), BRUSH),
+            Self::SkyBox => (MAP, "sky_vertex", Some("sky_box"), BRUSH),
+            Self::Prop => (PROPS, "prop_vertex", Some("prop"), PROP),
+            Self::Glow => (PROPS, "prop_vertex", Some("glow"), PROP),
             Self::Terrain => (PLANET, "terrain_vertex", Some("terrain"), POST),
             Self::Space => (SPACE, "space_vertex", Some("space"), &[]),
             Self::Solid | Self::Film | Self::Lines | Self::LinesOnTop => {
@@ -193,7 +203,7 @@ impl Pipelines {
         })];
         let groups = match pen {
             Pen::Terrain => vec![&layouts.view, &layouts.planet],
-            Pen::Text => vec![&layouts.view, &layouts.panel],
+            Pen::Text | Pen::Prop | Pen::Glow => vec![&layouts.view, &layouts.panel],
             _ if formats == BRUSH && !is_shadow => {
                 vec![&layouts.view, &layouts.map, &layouts.pictures]
             }

@@ -2,6 +2,7 @@
 
 use crate::bodies::Bodies;
 use crate::gpu::{Gpu, ViewError, whole};
+use crate::label::Labels;
 use crate::lighting::{self, Lighting, SHADOW_SIDE, View};
 use crate::list::{Draw, List, Object, Sight};
 use crate::map::Site;
@@ -141,6 +142,7 @@ pub struct Renderer {
     loaded: Option<Loaded>,
     bodies: Bodies,
     sketches: Sketches,
+    labels: Labels,
     panels: Panels,
     is_fine: bool,
 }
@@ -161,6 +163,7 @@ impl Renderer {
             loaded: None,
             bodies: Bodies::default(),
             sketches: Sketches::default(),
+            labels: Labels::default(),
             panels: Panels::default(),
             is_fine,
             gpu,
@@ -197,10 +200,12 @@ impl Renderer {
             planets.draw(gpu, sight, lighting, waits, &mut list);
         }
         for (index, site) in loaded.sites.iter_mut().enumerate() {
+            site.dress(gpu, layouts, sight.scene.decor.get(index));
             site.draw(gpu, index, sight, lighting, &mut list);
         }
         self.bodies.draw(gpu, sight, lighting, &mut list);
         self.sketches.draw(gpu, sight, &mut list);
+        self.labels.draw(gpu, layouts, sight, size, &mut list);
         self.panels
             .draw(gpu, layouts, sight.scene.panels, size, &mut list);
         if !matches!(&universe.plan().sites[..], [only] if !only.is_open && loaded.planets.is_none())
@@ -222,6 +227,8 @@ impl Renderer {
         let sight = Sight::new(scene, size);
         let lighting = Lighting::new(&sight);
         let list = self.list(&sight, &lighting, size, waits);
+        // What could not be made cannot be drawn with.
+        self.gpu.check()?;
         let furthest = list
             .draws
             .iter()

@@ -1,8 +1,10 @@
 //! What one frame shows.
 
+use crate::label::Label;
 use crate::sketch::Sketch;
 use crate::text::Panel;
-use farlands_sim::{Body, BodyId, Door, Moment, Motion};
+use farlands_goldsrc::Decor;
+use farlands_sim::{Body, BodyId, DVec3, Door, Moment, Motion};
 use std::sync::Arc;
 
 /// What one frame shows.
@@ -27,6 +29,14 @@ pub struct Scene<'a> {
     pub sketches: &'a [Arc<Sketch>],
     /// Text over the picture.
     pub panels: &'a [Panel],
+    /// Text at places in it. Of two that would overlap, the earlier is shown.
+    pub labels: &'a [Label],
+    /// For each site, its sky box, models and sprites.
+    pub decor: &'a [Arc<Decor>],
+    /// Whether those models and sprites are left out.
+    pub hides_models: bool,
+    /// A site, and the place in map units whose PVS is drawn there instead of the eye's.
+    pub frozen_pvs: Option<(u16, DVec3)>,
 }
 
 impl<'a> Scene<'a> {
@@ -42,6 +52,10 @@ impl<'a> Scene<'a> {
             hidden: None,
             sketches: &[],
             panels: &[],
+            labels: &[],
+            decor: &[],
+            hides_models: false,
+            frozen_pvs: None,
         }
     }
 }

@@ -3,9 +3,7 @@
 use crate::gpu::Gpu;
 use crate::list::{Draw, List, Placing, Sight, span};
 use crate::pipelines::Pen;
-use farlands_goldsrc::Contents;
-use farlands_goldsrc::geometry::Bounds;
-use farlands_sim::{Frame, MAP_UNIT, Position, Universe};
+use farlands_sim::{Frame, MAP_UNIT, Position};
 use glam::{DQuat, DVec3, Quat, Vec3};
 use std::sync::Arc;
 
@@ -44,37 +42,28 @@ impl Sketch {
         }
     }
 
-    /// What is solid in hull 1, 2 or 3 of a site's world; `None` if that cannot be drawn.
-    pub fn of_hull(universe: &Universe, site: u16, hull: usize) -> Option<Self> {
-        let colour = *[[255, 150, 30, 56], [255, 60, 200, 56], [40, 220, 255, 56]]
-            .get(hull.checked_sub(1)?)?;
-        let (bsp, mut sketch) = (
-            &universe.plan().sites.get(usize::from(site))?.bsp,
-            Self::new(Frame::Site(site), Position::ORIGIN, colour),
-        );
-        let bounds = Bounds::of(bsp.models[0].bounds.map(|corner| corner.as_dvec3())).grown(64.0);
-        for polygon in bsp
-            .hull(0, hull)?
-            .surface(bounds)
-            .ok()?
-            .iter()
-            .filter(|polygon| polygon.contents == Contents::SOLID)
-        {
-            let corners: Vec<Vec3> = polygon.winding.0.iter().copied().map(metres).collect();
-            sketch.triangles.extend(
-                corners
-                    .windows(2)
-                    .skip(1)
-                    .map(|pair| [corners[0], pair[0], pair[1]]),
-            );
-            sketch.lines.extend(
-                corners
-                    .iter()
-                    .zip(corners.iter().cycle().skip(1))
-                    .map(|(&from, &to)| [from, to]),
-            );
+    /// With nothing in it, for a site's map units to be added to.
+    pub(crate) fn in_site(site: u16, colour: [u8; 4]) -> Self {
+        Self::new(Frame::Site(site), Position::ORIGIN, colour)
+    }
+
+    /// Adds a line between points in map units.
+    pub(crate) fn add_line(&mut self, from: DVec3, to: DVec3) {
+        self.lines.push([metres(from), metres(to)]);
+    }
+
+    /// Adds the edges of a polygon in map units.
+    pub(crate) fn add_outline(&mut self, corners: &[DVec3]) {
+        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            self.add_line(from, to);
         }
-        Some(sketch)
+    }
+
+    /// Adds a convex polygon in map units, with its edges.
+    pub(crate) fn add_polygon(&mut self, corners: &[DVec3]) {
+        let fan = corners.windows(2).skip(1);
+        (self.triangles).extend(fan.map(|pair| [corners[0], pair[0], pair[1]].map(metres)));
+        self.add_outline(corners);
     }
 
     /// A small burst of lines out of a surface.
@@ -98,7 +87,7 @@ impl Sketch {
         const RADIUS: f32 = 0.03;
         let mut sketch = Self {
             is_on_top: true,
-            ..Self::new(Frame::Site(site), Position::ORIGIN, [255, 30, 30, 255])
+            ..Self::in_site(site, [255, 30, 30, 255])
         };
         for [from, to] in points
             .windows(2)

@@ -54,10 +54,7 @@ impl Studio {
         );
         gpu.queue.submit([encoder.finish()]);
         buffer.map_async(wgpu::MapMode::Read, .., drop);
-        gpu.device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(|error| ViewError::Device(error.to_string()))?;
-        gpu.check()?;
+        gpu.finish()?;
         let bytes = buffer
             .get_mapped_range(..)
             .map_err(|error| ViewError::Device(error.to_string()))?;

@@ -11,6 +11,8 @@ const HEIGHT: RasterHeight = RasterHeight::Size16;
 const GLYPH: [usize; 2] = [get_raster_width(FontWeight::Regular, HEIGHT), HEIGHT.val()];
 const PADDING: usize = 6;
 const MARGIN: usize = 8;
+pub(crate) const GROUND: [u8; 4] = [4, 6, 10, 160];
+pub(crate) const ALERT: [u8; 4] = [130, 14, 10, 230];
 
 /// Lines of text on a dark ground. Those too long for the picture are wrapped.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,56 +32,45 @@ pub struct Panel {
 #[allow(missing_docs, reason = "the names say it")]
 pub enum Corner {
     TopLeft,
+    TopRight,
     BottomLeft,
     BottomRight,
 }
 
-/// A panel's pixels, with premultiplied alpha.
-struct Raster {
-    corner: [usize; 2],
-    width: usize,
+/// Text on its ground, with premultiplied alpha.
+pub(crate) struct Raster {
+    pub size: [usize; 2],
     pixels: Vec<[u8; 4]>,
 }
 
-impl Panel {
-    /// On a dark ground.
-    pub fn new(corner: Corner, text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            corner,
-            is_alert: false,
+/// A text's lines, broken at spaces where they can be.
+fn wrapped(text: &str, columns: usize) -> Vec<Vec<char>> {
+    let mut lines = Vec::new();
+    for line in text.lines().filter(|_| columns > 0) {
+        let mut rest = &line.chars().collect::<Vec<_>>()[..];
+        while rest.len() > columns {
+            let space = rest[..=columns].iter().rposition(|&letter| letter == ' ');
+            let end = space.filter(|&at| at > 0).unwrap_or(columns);
+            lines.push(rest[..end].to_vec());
+            rest = &rest[end + usize::from(rest[end] == ' ')..];
         }
+        lines.push(rest.to_vec());
     }
+    lines
+}
 
-    /// `None` if there is no room, or nothing to say.
-    fn raster(&self, screen: [usize; 2]) -> Option<Raster> {
+impl Raster {
+    /// Within so many pixels; `None` if there is no room, or nothing to say.
+    pub fn new(text: &str, ground: [u8; 4], padding: usize, room: [usize; 2]) -> Option<Self> {
         let [columns, rows] =
-            [0, 1].map(|axis| screen[axis].saturating_sub(2 * (MARGIN + PADDING)) / GLYPH[axis]);
-        let letters: Vec<Vec<char>> = self
-            .text
-            .lines()
-            .take(rows)
-            .map(|line| line.chars().collect())
-            .collect();
-        let lines: Vec<&[char]> = letters
-            .iter()
-            .filter(|_| columns > 0)
-            .flat_map(|line| {
-                line.chunks(columns)
-                    .chain(line.is_empty().then_some(&line[..]))
-            })
-            .take(rows)
-            .collect();
-        let [width, height] = [
-            lines.iter().map(|line| line.len()).max()? * GLYPH[0],
+            [0, 1].map(|axis| room[axis].saturating_sub(2 * padding) / GLYPH[axis]);
+        let mut lines = wrapped(text, columns);
+        lines.truncate(rows);
+        let size @ [width, height] = [
+            lines.iter().map(Vec::len).max()? * GLYPH[0],
             lines.len() * GLYPH[1],
         ]
-        .map(|side| side + 2 * PADDING);
-        let ground = if self.is_alert {
-            [130, 14, 10, 230]
-        } else {
-            [4, 6, 10, 160]
-        };
+        .map(|side| side + 2 * padding);
         let mut pixels = vec![ground; width * height];
         for (row, line) in lines.iter().enumerate() {
             for (column, &letter) in line
@@ -92,37 +83,86 @@ impl Panel {
                     .find_map(|letter| get_raster(letter, FontWeight::Regular, HEIGHT))?;
                 for (y, inks) in glyph.raster().iter().enumerate() {
                     let start =
-                        (PADDING + row * GLYPH[1] + y) * width + PADDING + column * GLYPH[0];
+                        (padding + row * GLYPH[1] + y) * width + padding + column * GLYPH[0];
                     for (pixel, &ink) in pixels[start..].iter_mut().zip(*inks) {
                         *pixel = over([ink; 4], ground);
                     }
                 }
             }
         }
-        let left = if self.corner == Corner::BottomRight {
-            screen[0] - MARGIN - width
-        } else {
-            MARGIN
-        };
-        let top = if self.corner == Corner::TopLeft {
-            MARGIN
-        } else {
-            screen[1] - MARGIN - height
-        };
-        Some(Raster {
-            corner: [left, top],
-            width,
-            pixels,
-        })
+        Some(Self { size, pixels })
+    }
+
+    pub fn upload(&self, gpu: &Gpu, layouts: &Layouts) -> wgpu::BindGroup {
+        let texture = gpu.texture([self.size[0] as u32, self.size[1] as u32, 1], 1);
+        gpu.fill(&texture, 0, 0, &self.pixels);
+        gpu.bind(
+            &layouts.panel,
+            &[wgpu::BindingResource::TextureView(&whole(&texture))],
+        )
+    }
+}
+
+/// Draws a raster that is on the GPU, with its top left corner at a pixel.
+pub(crate) fn show(
+    group: &wgpu::BindGroup,
+    [corner, size]: [[usize; 2]; 2],
+    screen: [u32; 2],
+    list: &mut List,
+) {
+    let [across, down] = [2.0 / screen[0] as f32, -2.0 / screen[1] as f32];
+    let object = Object {
+        tint: [
+            corner[0] as f32 * across - 1.0,
+            corner[1] as f32 * down + 1.0,
+            size[0] as f32 * across,
+            size[1] as f32 * down,
+        ],
+        ..Object::zeroed()
+    };
+    let draw = Draw::new(Pen::Text, 0..6, list.add(object));
+    list.draws.push(Draw {
+        groups: [Some(group.clone()), None],
+        ..draw
+    });
+}
+
+impl Panel {
+    /// On a dark ground.
+    pub fn new(corner: Corner, text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            corner,
+            is_alert: false,
+        }
+    }
+
+    /// A text with its lines broken so that none has more than some letters.
+    pub fn wrap(text: &str, letters: usize) -> String {
+        let lines = wrapped(text, letters).into_iter().map(String::from_iter);
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    /// With the pixel of its top left corner.
+    fn raster(&self, screen: [usize; 2]) -> Option<([usize; 2], Raster)> {
+        let ground = if self.is_alert { ALERT } else { GROUND };
+        let room = screen.map(|side| side.saturating_sub(2 * MARGIN));
+        let raster = Raster::new(&self.text, ground, PADDING, room)?;
+        let is_far = [
+            matches!(self.corner, Corner::TopRight | Corner::BottomRight),
+            matches!(self.corner, Corner::BottomLeft | Corner::BottomRight),
+        ];
+        let gap = |axis: usize| (room[axis] - raster.size[axis]) * usize::from(is_far[axis]);
+        Some(([MARGIN + gap(0), MARGIN + gap(1)], raster))
     }
 
     /// Draws it on rows of pixels.
     pub(crate) fn stamp(&self, width: usize, pixels: &mut [[u8; 4]]) {
-        let Some(raster) = self.raster([width, pixels.len() / width]) else {
+        let Some((corner, raster)) = self.raster([width, pixels.len() / width]) else {
             return;
         };
-        for (y, row) in raster.pixels.chunks(raster.width).enumerate() {
-            let start = (raster.corner[1] + y) * width + raster.corner[0];
+        for (y, row) in raster.pixels.chunks(raster.size[0]).enumerate() {
+            let start = (corner[1] + y) * width + corner[0];
             pixels[start..]
                 .iter_mut()
                 .zip(row)
@@ -142,7 +182,7 @@ fn over(top: [u8; 4], bottom: [u8; 4]) -> [u8; 4] {
 #[derive(Default)]
 pub struct Panels {
     size: [u32; 2],
-    kept: Vec<(Panel, wgpu::BindGroup, Object)>,
+    kept: Vec<(Panel, wgpu::BindGroup, [[usize; 2]; 2])>,
 }
 
 impl Panels {
@@ -159,41 +199,15 @@ impl Panels {
             .retain(|(kept, ..)| !is_resized && panels.contains(kept));
         for panel in panels {
             let is_new = !self.kept.iter().any(|(kept, ..)| kept == panel);
-            let Some(raster) = is_new
-                .then(|| panel.raster(size.map(|side| side as usize)))
-                .flatten()
-            else {
-                continue;
-            };
-            let (width, height) = (raster.width, raster.pixels.len() / raster.width);
-            let texture = gpu.texture([width as u32, height as u32, 1], 1);
-            gpu.fill(&texture, 0, 0, &raster.pixels);
-            let [across, down] = [2.0 / size[0] as f32, -2.0 / size[1] as f32];
-            let place = [
-                raster.corner[0] as f32 * across - 1.0,
-                raster.corner[1] as f32 * down + 1.0,
-                width as f32 * across,
-                height as f32 * down,
-            ];
-            let group = gpu.bind(
-                &layouts.panel,
-                &[wgpu::BindingResource::TextureView(&whole(&texture))],
-            );
-            self.kept.push((
-                panel.clone(),
-                group,
-                Object {
-                    tint: place,
-                    ..Object::zeroed()
-                },
-            ));
+            let raster = is_new.then(|| panel.raster(size.map(|side| side as usize)));
+            if let Some((corner, raster)) = raster.flatten() {
+                let group = raster.upload(gpu, layouts);
+                self.kept
+                    .push((panel.clone(), group, [corner, raster.size]));
+            }
         }
-        for (_, group, object) in &self.kept {
-            let draw = Draw::new(Pen::Text, 0..6, list.add(*object));
-            list.draws.push(Draw {
-                groups: [Some(group.clone()), None],
-                ..draw
-            });
+        for (_, group, place) in &self.kept {
+            show(group, *place, size, list);
         }
     }
 }

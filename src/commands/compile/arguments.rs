@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Compile {
-    /// A .map, a grid or a city
+    /// A .map, an .rmf, a .jmf, a grid or a city
     #[arg(value_name = "IN")]
     pub input: PathBuf,
     #[command(flatten)]

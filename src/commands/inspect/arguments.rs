@@ -1,6 +1,7 @@
 //! The arguments of `inspect`.
 
 use crate::flags::replace::Replace;
+use crate::flags::source::SourceFlags;
 use crate::flags::values::one_of;
 use crate::flags::world::WorldFlags;
 use clap::Args;
@@ -9,7 +10,7 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Inspect {
-    /// A version 30 .bsp, a .map to compile in memory, a grid, a city or a MISSION.INI
+    /// A version 30 .bsp, a .map, an .rmf or a .jmf to compile in memory, a grid, a city or a MISSION.INI
     pub file: PathBuf,
     /// The engine whose limits apply
     #[arg(long, value_name = "ENGINE", default_value = "goldsrc", ignore_case = true, value_parser = one_of(Target::ALL, Target::name))]
@@ -31,6 +32,8 @@ pub struct Inspect {
     pub plan: Option<PathBuf>,
     #[command(flatten)]
     pub replace: Replace,
+    #[command(flatten)]
+    pub source: SourceFlags,
     #[command(flatten)]
     pub world: WorldFlags,
 }

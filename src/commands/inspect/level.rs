@@ -19,7 +19,7 @@ pub fn inspect(arguments: &Inspect) -> Result<(), Failure> {
     let export = export
         .map(|path| guard.named(path, FileKind::Obj))
         .transpose()?;
-    let bsp = level(file, true, arguments.wpoly)?;
+    let bsp = level(file, &arguments.source, true, arguments.wpoly)?;
     if let (Some(hull), Some(output)) = (arguments.hull, export) {
         let (text, polygons) =
             obj::hull(&bsp, hull).map_err(|error| Failure::input(located(file, 0, &error)))?;

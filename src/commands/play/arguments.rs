@@ -1,13 +1,32 @@
 //! The arguments of `play`.
 
-use crate::flags::replace::Replace;
+use crate::flags::check::CheckFlags;
+use crate::flags::compile::Flags;
 use crate::flags::values::{numbers, password, within};
-use crate::flags::world::{RunFlags, WorldFlags};
+use crate::flags::world::WorldFlags;
 use clap::{Args, ValueEnum};
+use farlands_sim::Displacement;
 use std::path::{Path, PathBuf};
 
 /// Pixels. Every GPU takes a picture of this width and height.
 const LONGEST_SIDE: u32 = 8192;
+
+/// The viewer's names, which a build without it must know too. `all` is all but the wireframe and the hulls.
+pub const OVERLAYS: [&str; 13] = [
+    "all",
+    "models",
+    "entities",
+    "triggers",
+    "clips",
+    "links",
+    "findings",
+    "wireframe",
+    "wpoly",
+    "aim",
+    "hull1",
+    "hull2",
+    "hull3",
+];
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Renderer {
@@ -24,7 +43,7 @@ pub enum Depth {
 
 #[derive(Args)]
 pub struct Play {
-    /// A universe's .toml, a .bsp, a .map, a grid or a city
+    /// A universe's .toml, a .bsp, a .map, an .rmf, a .jmf, a grid or a city
     #[arg(value_name = "WORLD", required_unless_present = "connect")]
     pub input: Option<PathBuf>,
     /// Join the game of `farlands serve` at this address
@@ -42,8 +61,6 @@ pub struct Play {
     /// Write one picture and open no window
     #[arg(long, value_name = "OUT.png")]
     pub screenshot: Option<PathBuf>,
-    #[command(flatten)]
-    pub replace: Replace,
     /// Pixels of the window or the picture
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
@@ -68,8 +85,24 @@ pub struct Play {
     /// Draw this many frames as fast as can be, then print their times and quit
     #[arg(long, value_name = "N", conflicts_with = "screenshot", value_parser = clap::value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
+    /// Move everything by this many metres
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true)]
+    pub at: Option<Displacement>,
+    /// Turn these on; a picture starts with models, and a map's window with entities and findings too
+    #[arg(long, value_name = "OVERLAY", value_delimiter = ',', ignore_case = true, value_parser = OVERLAYS, help_heading = "Overlays")]
+    pub show: Vec<String>,
+    /// Turn these off
+    #[arg(long, value_name = "OVERLAY", value_delimiter = ',', ignore_case = true, value_parser = OVERLAYS, help_heading = "Overlays")]
+    pub hide: Vec<String>,
+    /// Draw what vis allows from this place in the map, wherever the eye is
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3>, help_heading = "Overlays")]
+    pub freeze_pvs: Option<[f64; 3]>,
     #[command(flatten)]
-    pub run: RunFlags,
+    pub check: CheckFlags,
+    #[command(flatten, next_help_heading = "As for compile")]
+    pub flags: Flags,
+    #[arg(long, hide = true)]
+    pub split: bool,
     #[command(flatten)]
     pub world: WorldFlags,
 }

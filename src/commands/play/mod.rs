@@ -11,6 +11,15 @@ use crate::console::Failure;
 use arguments::Renderer;
 
 pub fn run(arguments: &Play) -> Result<(), Failure> {
+    let flags = &arguments.flags;
+    flags.note_unused(
+        "play",
+        &[
+            ("--json", flags.json),
+            ("--strict", flags.strict),
+            ("--split", arguments.split),
+        ],
+    );
     match (&arguments.screenshot, arguments.renderer) {
         (Some(picture), Renderer::Raycast) => raycast::screenshot(arguments, picture),
         #[cfg(feature = "viewer")]

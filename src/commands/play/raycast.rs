@@ -19,7 +19,11 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
     let eye = arguments.eye.as_deref().map(numbers::<3>).transpose();
     let eye = eye.map_err(|cause| Failure::call(format!("--eye: {cause}")))?;
     let file = world::grid(input, world)?;
-    let output = arguments.replace.guard().named(picture, FileKind::Png)?;
+    let output = arguments
+        .flags
+        .replace
+        .guard()
+        .named(picture, FileKind::Png)?;
     console::warn_of(&file.notices);
     let (raycaster, placement) = (Raycaster::new(&file.grid), placement(&file, world));
     let mut camera = Camera::at_spawn(&file.grid);

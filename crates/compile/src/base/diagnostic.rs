@@ -157,11 +157,11 @@ pub enum Problem {
     )]
     CustomHulls,
     #[error(
-        "texture {name} is in none of the map's WADs{others}; add its WAD to the \"wad\" key, or pass --allow-missing-textures"
+        "texture {name} is in none of the map's WADs{others}; add its WAD to the \"wad\" key or give it with --wad, or pass --allow-missing-textures"
     )]
     MissingTexture { name: String, others: String },
     #[error(
-        "texture {0} is in none of the map's WADs, so a placeholder is embedded; add its WAD to the \"wad\" key"
+        "texture {0} is in none of the map's WADs, so a placeholder is embedded; add its WAD to the \"wad\" key, or give it with --wad"
     )]
     PlaceholderTexture(String),
     #[error(
@@ -194,6 +194,10 @@ pub enum Problem {
         wad: Box<str>,
         error: Box<FormatError>,
     },
+    #[error(
+        "a face has no texture; give it one, as --allow-missing-textures only puts a placeholder there"
+    )]
+    NoTexture,
     #[error("texture {name} {fault}")]
     BadTexture { name: String, fault: &'static str },
     #[error(
@@ -291,6 +295,31 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// Whether only a whole compile finds it, and [`update_entities`](crate::update_entities) leaves it so.
+    pub fn is_of_geometry(&self) -> bool {
+        use Problem::*;
+        matches!(
+            self,
+            MissingTexture { .. }
+                | NoTexture
+                | PlaceholderTexture(_)
+                | AbsentWads { .. }
+                | CannotEmbed { .. }
+                | TwoTextures { .. }
+                | TextureTwice { .. }
+                | BadTexture { .. }
+                | FlatAxes(_)
+                | FarLiquid { .. }
+                | FarSlope { .. }
+                | FarTexels { .. }
+                | UndrawnFaces
+                | TooFarOut(_)
+                | NothingInside(_)
+                | CustomHulls
+                | HugeSurfaces { .. }
+        )
+    }
+
     /// Equal for problems of one cause, which a report may fold into one line.
     pub fn likeness(&self) -> (Discriminant<Self>, &str) {
         let detail = match self {

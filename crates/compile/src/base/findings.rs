@@ -1,12 +1,14 @@
 //! Gathers a map's faults, so that one run names them all.
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::progress::Report;
+use crate::base::progress::{Event, Report};
 
 /// Passes warnings on at once, and keeps errors until the work can go no further.
 pub struct Findings<'a> {
     report: Report<'a>,
     errors: Vec<Diagnostic>,
+    /// Whether errors are passed on too, and stop nothing.
+    pub goes_on: bool,
 }
 
 impl<'a> Findings<'a> {
@@ -14,6 +16,7 @@ impl<'a> Findings<'a> {
         Self {
             report,
             errors: Vec::new(),
+            goes_on: false,
         }
     }
 
@@ -27,7 +30,11 @@ impl<'a> Findings<'a> {
     }
 
     pub fn error(&mut self, error: Diagnostic) {
-        self.errors.push(error);
+        if self.goes_on {
+            (self.report.0)(Event::Error(error));
+        } else {
+            self.errors.push(error);
+        }
     }
 
     /// What certainly stops the engine is an error, and what may is a warning.

@@ -34,8 +34,11 @@ impl fmt::Display for Leak {
         } else if let Some(brush) = &self.through {
             write!(
                 f,
-                "leak in hull {hull}: the path from the entity at {from} leaves the map at {exit}, and goes through {brush} on line {}; detail, water and entities do not seal, so put a world brush there",
-                brush.line
+                "leak in hull {hull}: the path from the entity at {from} leaves the map at {exit}, and goes through {brush}{}; detail, water and entities do not seal, so put a world brush there",
+                match brush.line {
+                    0 => String::new(),
+                    line => format!(" on line {line}"),
+                }
             )
         } else {
             write!(

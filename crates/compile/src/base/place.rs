@@ -13,7 +13,7 @@ pub struct Place {
     pub entity: Option<(usize, String)>,
     /// The brush's number from 0 within its entity.
     pub brush: Option<u32>,
-    /// The middle of that brush, in whole map units.
+    /// The middle of that brush, or where there is no line the entity's place, in whole map units.
     pub position: Option<IVec3>,
 }
 

@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub enum Event {
     /// A fault that did not stop it. Warnings come in the same order on every run.
     Warning(Diagnostic),
+    /// A fault that would have stopped it, but for [`Options::keep_going`](crate::Options::keep_going).
+    Error(Diagnostic),
     /// How far it has come; sent from any thread.
     Progress {
         /// What it is doing.

@@ -6,7 +6,7 @@ use crate::base::findings::Findings;
 use crate::geometry::Geometry;
 use crate::scene::Scene;
 use crate::scene::textures::{Found, Textures};
-use farlands_goldsrc::limits::{Resource, Target, Usage};
+use farlands_goldsrc::limits::{Target, Usage};
 use farlands_goldsrc::{Frame, printable};
 use std::collections::BTreeMap;
 
@@ -15,33 +15,7 @@ const LIQUID_REACH: f64 = 9999.0;
 
 /// The warning for a resource that is used beyond what is safe.
 pub fn unsafe_use(usage: &Usage, target: Target) -> Option<Problem> {
-    use {Resource::*, Target::*};
-    // Slots that play will need: in the stock game for shots and gibs, in Xash3D the game's own.
-    let reserve = match (usage.resource, target) {
-        (Entities, GoldSrc) => 64,
-        (Entities, Xash3d) => 6,
-        _ => 0,
-    };
-    let safe = usage.safe.filter(|&safe| usage.used + reserve > safe)?;
-    let advice = match (usage.resource, target) {
-        (Entities, GoldSrc) => {
-            "shots, gibs and delayed triggers take slots too, and one too many stops the game with \"no free edicts\" (the 25th anniversary build has 300 more, and a server 15 for each further player). Delete or join entities, or start the game with -num_edicts 2048"
-        }
-        (Entities, Xash3d) => {
-            "players, shots and gibs take slots too, and one too many stops the game. Delete or join entities, or raise max_edicts in the mod's gameinfo.txt"
-        }
-        (Models, _) => {
-            "Half-Life's own 82 models and sprites and those of the map's entities share 511 slots with them, and one too many stops the game at load. Join brush entities, or make fixed ones func_detail"
-        }
-        (WorldLeaves, _) if usage.used > 8192 => {
-            "single player and HLTV may stop with \"oversized model->numleafs\". Tie small brushes to a func_wall; --budget shows where"
-        }
-        (TexturePixels, _) => "clients may refuse so large a texture; shrink it",
-        (UnsharedClipnodes, _) => {
-            "builds of Xash3D from before May 2025 stop on it. Simplify the collision, or ask for a later build"
-        }
-        _ => "if it misbehaves, see what spends them with --budget",
-    };
+    let (safe, advice) = usage.caution(target)?;
     Some(Problem::OverSafeLimit {
         what: usage.resource.name(),
         used: usage.used,

@@ -24,11 +24,18 @@ impl Source<'_> {
             .collect()
     }
 
+    /// Its number and its class.
+    pub fn label(&self) -> (usize, String) {
+        (self.index, printable(self.entity.keys.class()))
+    }
+
     pub fn place(&self) -> Place {
-        let class = printable(self.entity.keys.class());
+        // With no line to go to, a mapper finds it by its place.
+        let position = (self.entity.line == 0 && self.index > 0).then(|| self.entity.position());
         Place {
+            position: position.flatten().map(|point| point.round().as_ivec3()),
             line: self.entity.line,
-            entity: Some((self.index, class)),
+            entity: Some(self.label()),
             ..Place::default()
         }
     }

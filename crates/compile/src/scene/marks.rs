@@ -76,6 +76,6 @@ pub fn brush_place(source: Source, brush: usize, draft: &Draft) -> Place {
         line: source.entity.brushes[brush].line,
         brush: Some(brush as u32),
         position: draft.position,
-        ..source.place()
+        entity: Some(source.label()),
     }
 }

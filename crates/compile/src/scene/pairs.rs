@@ -4,14 +4,12 @@ use super::keys::Source;
 use super::private;
 use crate::base::diagnostic::{Diagnostic, Problem};
 use crate::base::findings::Findings;
-use farlands_goldsrc::limits::Target;
+use farlands_goldsrc::limits::{LONGEST_WORD, Target};
 use farlands_goldsrc::map::RepairKind;
 use farlands_goldsrc::{Entity, printable};
 
 /// Bytes. Engines cut a longer key.
 const LONGEST_KEY: usize = 255;
-/// Bytes. The stock engine ends a longer word there, and reads the rest as the next one.
-const LONGEST_WORD: usize = 1022;
 /// Bytes. Xash3D cuts a longer value.
 const LONGEST_IN_XASH3D: usize = 2047;
 const MOST_KEYS: usize = 256;

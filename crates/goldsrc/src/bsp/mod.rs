@@ -1,9 +1,14 @@
 //! A compiled level, and its file: BSP version 30.
 
+mod rays;
 mod read;
+mod tally;
 mod validate;
 mod visibility;
 mod write;
+
+pub use rays::FaceHit;
+pub use tally::{Drawable, Tally};
 
 use crate::contents::Contents;
 use crate::entity::Entity;
@@ -217,6 +222,18 @@ impl Bsp {
             link = children[usize::from(plane.normal.dot(point) < plane.dist)];
         }
         !link as usize
+    }
+
+    /// The box of an entity's brushes where the map has it; `None` if it has none.
+    pub fn bounds_of(&self, entity: &Entity) -> Option<geometry::Bounds> {
+        let (model, origin) = (self.models.get(entity.brush_model()?)?, entity.origin());
+        let corners = (model.bounds).map(|own| own.as_dvec3() + origin.unwrap_or_default());
+        Some(geometry::Bounds::of(corners)).filter(|own| own.size().is_finite())
+    }
+
+    /// The middle of an entity's brushes, or else its `origin`.
+    pub fn position_of(&self, entity: &Entity) -> Option<glam::DVec3> {
+        (self.bounds_of(entity).map(|own| own.centre())).or_else(|| entity.origin())
     }
 
     /// A face's texture, unless its slot is absent.

@@ -1,9 +1,9 @@
 use super::Map;
 use crate::geometry::MAX_COORDINATE;
 
-/// Why a `.map` cannot be read.
+/// Why a map cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {problem}")]
+#[error("{}{problem}", if *.line > 0 { format!("line {}: ", .line) } else { String::new() })]
 #[non_exhaustive]
 pub struct MapError {
     /// From 1; 0 if the fault is in the file as a whole.
@@ -12,7 +12,7 @@ pub struct MapError {
     pub problem: SyntaxProblem,
 }
 
-/// A fault in a `.map`'s text. Quoted text is safe to print.
+/// A fault in a `.map`'s text, or in an editor's file. Quoted text is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each variant's message describes it")]
@@ -36,8 +36,20 @@ pub enum SyntaxProblem {
     TooManySides,
     #[error("$include is not supported; paste that file's text here")]
     Include,
-    #[error("this is {0} own project file; export to .map and compile that")]
-    EditorFile(&'static str),
+    #[error(
+        "{place}, at byte {byte}: {cause}; the file is damaged, so save it again, or take the editor's backup (.rmx or .jmx)"
+    )]
+    DamagedEditorFile {
+        place: String,
+        byte: usize,
+        cause: String,
+    },
+    #[error("this is {found}, and the versions that can be read are {known}; export it to .map")]
+    EditorVersion { found: String, known: &'static str },
+    #[error("{place}: {problem}")]
+    InEditorFile { place: String, problem: Box<Self> },
+    #[error("this is a curved patch, which Half-Life does not have; build it from brushes")]
+    Patch,
     #[error("the file has no entities; a map starts with `{{` and the worldspawn's keys")]
     Empty,
     #[error("the file is over the {} MiB that a map may have; split the level", Map::MAX_BYTES >> 20)]

@@ -1,5 +1,6 @@
-//! `.map` files, in the Valve 220 and the standard dialect.
+//! `.map` files, in the Valve 220 and the standard dialect, and editors' own `.rmf` and `.jmf`.
 
+mod editor;
 mod error;
 mod keys;
 pub(crate) mod lexer;
@@ -7,11 +8,13 @@ mod read;
 mod texture_axes;
 mod write;
 
+pub use editor::is_editor_file;
 pub use error::{MapError, SyntaxProblem};
 pub use keys::{KeyRepair, RepairKind};
 pub use texture_axes::TextureAxis;
 
 use crate::entity::Entity;
+use crate::geometry::{Bounds, Cell, Plane};
 use glam::DVec3;
 
 /// A level's source. The first entity is the world.
@@ -30,12 +33,14 @@ pub struct MapEntity {
     pub keys: Entity,
     /// In file order.
     pub brushes: Vec<Brush>,
-    /// The line of its opening brace, from 1; 0 if it came from no file.
+    /// The line of its opening brace, from 1; 0 if it came from no text.
     pub line: u32,
     /// The line of each pair in `keys`; empty if it came from no file.
     pub key_lines: Vec<u32>,
     /// What reading made of keys that could not stay as they were written.
     pub repairs: Vec<KeyRepair>,
+    /// Whether the editor hides it.
+    pub is_hidden: bool,
 }
 
 /// A convex solid: the space behind all its sides.
@@ -44,8 +49,10 @@ pub struct MapEntity {
 pub struct Brush {
     /// In file order.
     pub sides: Vec<Side>,
-    /// The line of its opening brace, from 1; 0 if it came from no file.
+    /// The line of its opening brace, from 1; 0 if it came from no text.
     pub line: u32,
+    /// Whether the editor hides it.
+    pub is_hidden: bool,
 }
 
 /// One textured plane of a brush.
@@ -58,7 +65,7 @@ pub struct Side {
     pub texture: Vec<u8>,
     /// The texture's s and t axes. Reading converts the other dialects to these.
     pub axes: [TextureAxis; 2],
-    /// Its line, from 1; 0 if it came from no file.
+    /// Its line, from 1; 0 if it came from no text.
     pub line: u32,
 }
 
@@ -71,6 +78,30 @@ impl Map {
     /// A map of these entities, of which the first is the world.
     pub fn new(entities: Vec<MapEntity>) -> Self {
         Self { entities }
+    }
+
+    /// How many entities the editor hides, and how many brushes, those of these entities included.
+    pub fn hidden(&self) -> (usize, usize) {
+        let brushes = |entity: &MapEntity| {
+            let brushes = entity.brushes.iter();
+            (brushes.filter(|brush| brush.is_hidden || entity.is_hidden)).count()
+        };
+        let entities = self.entities.iter();
+        (
+            entities.clone().filter(|entity| entity.is_hidden).count(),
+            entities.map(brushes).sum(),
+        )
+    }
+
+    /// Drops what the editor hides, as an export of visible objects does.
+    pub fn drop_hidden(&mut self) {
+        let mut is_world = true;
+        self.entities.retain_mut(|entity| {
+            let had_brushes = !entity.brushes.is_empty();
+            entity.brushes.retain(|brush| !brush.is_hidden);
+            let is_emptied = had_brushes && entity.brushes.is_empty();
+            std::mem::take(&mut is_world) || !(entity.is_hidden || is_emptied)
+        });
     }
 
     /// Makes all of it larger or smaller about the origin, textures included. Of the keys, only
@@ -115,6 +146,17 @@ impl MapEntity {
         }
     }
 
+    /// Its `origin`, or else the middle of its first brush.
+    pub fn position(&self) -> Option<DVec3> {
+        let first = || self.brushes.first().map(Brush::bounds);
+        let middle = || {
+            first()
+                .filter(|own| !own.is_empty())
+                .map(|own| own.centre())
+        };
+        self.keys.origin().or_else(middle)
+    }
+
     /// The line of a key, or else the entity's own.
     pub fn line_of(&self, key: &[u8]) -> u32 {
         let index = self.keys.pairs.iter().position(|(k, _)| k == key);
@@ -125,9 +167,19 @@ impl MapEntity {
 }
 
 impl Brush {
+    /// The box round its corners; empty if its planes enclose nothing.
+    pub fn bounds(&self) -> Bounds {
+        let mut planes = (self.sides.iter()).filter_map(|side| Plane::from_points(side.points));
+        let cell = planes.try_fold(Cell::everywhere(), |cell, plane| cell.cut_by(&plane, 0));
+        (cell.filter(|cell| !cell.is_unbounded())).map_or(Bounds::EMPTY, |cell| cell.bounds())
+    }
+
     /// A brush that comes from no file.
     pub fn new(sides: Vec<Side>) -> Self {
-        Self { sides, line: 0 }
+        Self {
+            sides,
+            ..Self::default()
+        }
     }
 }
 

@@ -1,25 +1,26 @@
 use super::lexer::Lexer;
 use super::{
-    Brush, Map, MapEntity, MapError, Side, SyntaxProblem, TextureAxis, keys, texture_axes,
+    Brush, Map, MapEntity, MapError, Side, SyntaxProblem, TextureAxis, editor, keys, texture_axes,
 };
 use crate::geometry::MAX_COORDINATE;
 use crate::plain_text;
 use glam::DVec3;
 
 /// Texture lock can leave huge shifts behind; past this one an `f64` no longer holds a texel.
-const MAX_TEXTURE_NUMBER: f64 = 1e15;
+pub(super) const MAX_TEXTURE_NUMBER: f64 = 1e15;
 
 impl Map {
     /// Reads a map. The dialect is told from each face, whatever `mapversion` says.
+    ///
+    /// An `.rmf` or a `.jmf` gives what its editor would export, hidden objects included, but for
+    /// the `wad` key, which such a file lacks.
     pub fn read(file: &[u8]) -> Result<Self, MapError> {
         let refuse = |problem: SyntaxProblem| Err(MapError { line: 0, problem });
-        match file {
-            _ if file.len() > Self::MAX_BYTES => return refuse(SyntaxProblem::TooLarge),
-            [b'J', b'H', b'M', b'F', ..] => return refuse(SyntaxProblem::EditorFile("J.A.C.K.'s")),
-            [_, _, _, 0x3F | 0x40, b'R', b'M', b'F', ..] => {
-                return refuse(SyntaxProblem::EditorFile("Hammer's"));
-            }
-            _ => {}
+        if file.len() > Self::MAX_BYTES {
+            return refuse(SyntaxProblem::TooLarge);
+        }
+        if editor::is_editor_file(file) {
+            return editor::read(file).or_else(refuse);
         }
         let text = plain_text(file);
         let mut lexer = Lexer::new(&text);
@@ -72,6 +73,7 @@ fn brush(lexer: &mut Lexer) -> Result<Brush, MapError> {
     let mut brush = Brush {
         sides: Vec::with_capacity(6),
         line: lexer.line,
+        is_hidden: false,
     };
     while !lexer.eat(b'}') {
         lexer.expect(b'(', "a face's `(` or the brush's `}`")?;

@@ -35,7 +35,8 @@ pub fn triangles(
             places: chosen.table([80, 88], 12, "vertices")?,
         };
         for mesh in chosen.table([72, 76], 20, "meshes")?.iter() {
-            submodel.add(mesh, skin.cover(mesh.size(8))?, &mut triangles, &mut budget)?;
+            let look = (skin.cover(mesh.size(8))?, skin.texture(mesh.size(8)));
+            submodel.add(mesh, look, &mut triangles, &mut budget)?;
         }
     }
     Ok(triangles)
@@ -45,7 +46,7 @@ impl Submodel<'_> {
     fn add(
         &self,
         mesh: Record,
-        cover: Cover,
+        (cover, paint): (Cover, Option<usize>),
         triangles: &mut Vec<Triangle>,
         budget: &mut usize,
     ) -> Result<(), FormatError> {
@@ -70,12 +71,18 @@ impl Submodel<'_> {
                 .map(|corner| self.corner(corner))
                 .collect::<Result<_, _>>()?;
             for last in 2..count {
-                let first = if command < 0 { 0 } else { last - 2 };
-                let three = [first, last - 1, last].map(|index| corners[index]);
+                let three = match (command < 0, last % 2) {
+                    (true, _) => [0, last - 1, last],
+                    (false, 0) => [last - 2, last - 1, last],
+                    // Every other triangle of a strip runs backwards.
+                    (false, _) => [last - 1, last - 2, last],
+                };
+                let three = three.map(|index| corners[index]);
                 triangles.push(Triangle {
                     corners: three.map(|own| own.0),
                     texels: three.map(|own| own.1),
                     cover,
+                    paint,
                 });
             }
             start += 2 + 8 * count;

@@ -1,16 +1,17 @@
-//! Studio models (`.mdl`, version 10): their triangles in any pose, and the holes in their skins.
+//! Studio models (`.mdl`, version 10): their triangles in any pose, and their textures.
 
 mod mesh;
 mod records;
 mod skeleton;
 mod skins;
 
-pub use skins::Mask;
+pub use skins::{Mask, Paint};
 
 use crate::binary::FormatError;
+use crate::entity::Entity;
 use glam::{Vec2, Vec3};
-use records::Record;
-use std::collections::BTreeMap;
+use records::{Record, Table};
+use std::collections::{BTreeMap, BTreeSet};
 
 const VERSION: usize = 10;
 const HEADER: usize = 244;
@@ -62,12 +63,14 @@ pub struct Figure {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Triangle {
-    /// In map units.
+    /// In map units, and clockwise from the front.
     pub corners: [Vec3; 3],
     /// Of each corner.
     pub texels: [Vec2; 3],
     /// What its texture hides.
     pub cover: Cover,
+    /// Which of [`StudioModel::paints`] it has.
+    pub paint: Option<usize>,
 }
 
 /// What a texture hides of that which is behind it.
@@ -80,6 +83,22 @@ pub enum Cover {
     Masked(usize),
     /// Nothing: it only adds light.
     Additive,
+}
+
+impl Pose {
+    /// The one that an entity's keys ask for.
+    pub fn of(entity: &Entity) -> Self {
+        let whole = |key: &str| usize::try_from(entity.integer(key)).unwrap_or(0);
+        Self {
+            sequence: whole("sequence"),
+            frame: entity
+                .numbers("frame")
+                .first()
+                .map_or(0.0, |&frame| frame as f32),
+            body: whole("body"),
+            skin: whole("skin"),
+        }
+    }
 }
 
 impl Companion {
@@ -137,6 +156,36 @@ impl StudioModel {
             .collect()
     }
 
+    /// The number of the first sequence that plays an activity, such as 1 for standing idle.
+    pub fn sequence_for(&self, activity: usize) -> Option<usize> {
+        self.find_sequence(|sequence| sequence.size(40) == activity)
+    }
+
+    /// The number of the sequence of this name, in any letter case.
+    pub fn sequence_named(&self, name: &[u8]) -> Option<usize> {
+        self.find_sequence(|Record { file, start }| {
+            let mut label = file[start..start + 32].split(|&byte| byte == 0);
+            label
+                .next()
+                .is_some_and(|own| own.eq_ignore_ascii_case(name))
+        })
+    }
+
+    fn find_sequence(&self, is_it: impl Fn(Record) -> bool) -> Option<usize> {
+        skeleton::sequences(self.header())
+            .ok()?
+            .iter()
+            .position(is_it)
+    }
+
+    /// Every other file that it needs, for any sequence.
+    pub fn companions(&self) -> BTreeSet<Companion> {
+        let textures = (self.header().size(skins::TEXTURES) == 0).then_some(Companion::Textures);
+        let sequences = skeleton::sequences(self.header()).into_iter();
+        let groups = sequences.flat_map(Table::iter).filter_map(skeleton::home);
+        textures.into_iter().chain(groups).collect()
+    }
+
     /// Gives it one of its other files.
     pub fn add(&mut self, companion: Companion, file: Vec<u8>) -> Result<(), FormatError> {
         match companion {
@@ -150,22 +199,26 @@ impl StudioModel {
     /// Its triangles. Without its textures they are all opaque.
     pub fn figure(&self, pose: &Pose) -> Result<Figure, FormatError> {
         let bones = skeleton::posed(self, pose)?;
-        let textures = self
-            .companions
-            .get(&Companion::Textures)
-            .unwrap_or(&self.file);
-        let mut skin = skins::Skin::new(
-            Record {
-                file: textures,
-                start: 0,
-            },
-            pose.skin,
-        )?;
+        let mut skin = skins::Skin::new(self.textures(), pose.skin)?;
         let triangles = mesh::triangles(self.header(), pose.body, &bones, &mut skin)?;
         Ok(Figure {
             triangles,
             masks: skin.masks,
         })
+    }
+
+    /// Its textures; none if they are in a file that has not been added.
+    pub fn paints(&self) -> Result<Vec<Paint>, FormatError> {
+        skins::paints(self.textures())
+    }
+
+    /// The header of the file that has the textures.
+    fn textures(&self) -> Record<'_> {
+        let file = self.companions.get(&Companion::Textures);
+        Record {
+            file: file.unwrap_or(&self.file),
+            start: 0,
+        }
     }
 
     fn header(&self) -> Record<'_> {

@@ -11,9 +11,13 @@ const MOST_BONES: usize = 256;
 /// Ten times what model compilers take.
 const MOST_FRAMES: usize = 1 << 15;
 
+pub fn sequences(header: Record<'_>) -> Result<Table<'_>, FormatError> {
+    header.table([164, 168], 176, "sequences")
+}
+
 /// `None` if the model has no sequence at all.
 pub fn sequence(header: Record<'_>, number: usize) -> Result<Option<Record<'_>>, FormatError> {
-    let sequences = header.table([164, 168], 176, "sequences")?;
+    let sequences = sequences(header)?;
     Ok(sequences.get(number).or(sequences.get(0)))
 }
 

@@ -1,13 +1,15 @@
-//! What a model's textures hide.
+//! A model's textures: what they hide, and how they look.
 
 use super::Cover;
 use super::records::{Record, Table};
 use crate::binary::FormatError;
+use crate::image::Image;
 use glam::Vec2;
 use std::collections::BTreeMap;
 
 /// Where a header has its count of textures.
 pub const TEXTURES: usize = 180;
+const FULLBRIGHT: usize = 0x04;
 const CHROME: usize = 0x02;
 const ADDITIVE: usize = 0x20;
 const MASKED: usize = 0x40;
@@ -32,6 +34,58 @@ impl Mask {
     }
 }
 
+/// One of a model's textures.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Paint {
+    /// With its holes.
+    pub image: Image,
+    /// Whether it is laid on by the way that a surface faces, and not by the corners' texels.
+    pub is_chrome: bool,
+    /// Whether it only adds light.
+    pub is_additive: bool,
+    /// Whether it is as bright in the dark.
+    pub is_fullbright: bool,
+}
+
+/// All the textures of a file.
+pub fn paints(header: Record) -> Result<Vec<Paint>, FormatError> {
+    let mut spare_bytes = header.file.len();
+    let paint = |(number, texture): (usize, Record)| {
+        let (name, flags) = (format!("texture {number}"), texture.size(64));
+        let indices = indices(texture, &name, &mut spare_bytes)?;
+        let start = texture.size(76) + indices.len();
+        Record::at(texture.file, start, 768, &name)?;
+        let (palette, _) = texture.file[start..start + 768].as_chunks();
+        let size = [68, 72].map(|at| texture.size(at) as u32);
+        let image = Image::indexed(size, indices, palette, flags & MASKED != 0);
+        Ok(Paint {
+            image: image.ok_or_else(|| FormatError::new(name, "its size is wrong"))?,
+            is_chrome: flags & CHROME != 0,
+            is_additive: flags & ADDITIVE != 0,
+            is_fullbright: flags & FULLBRIGHT != 0,
+        })
+    };
+    let textures = header.table([TEXTURES, TEXTURES + 4], 80, "textures")?;
+    textures.iter().enumerate().map(paint).collect()
+}
+
+/// A texture's pixels. Textures do not overlap, so all together are no larger than their file.
+fn indices<'a>(
+    texture: Record<'a>,
+    name: &str,
+    spare_bytes: &mut usize,
+) -> Result<&'a [u8], FormatError> {
+    let (start, count) = (
+        texture.size(76),
+        texture.size(68).saturating_mul(texture.size(72)),
+    );
+    Record::at(texture.file, start, count, name)?;
+    let rest = spare_bytes.checked_sub(count).filter(|_| count > 0);
+    *spare_bytes = rest.ok_or_else(|| FormatError::new(name, "its size is wrong"))?;
+    Ok(&texture.file[start..start + count])
+}
+
 /// One family of a model's textures.
 pub struct Skin<'a> {
     textures: Table<'a>,
@@ -40,7 +94,6 @@ pub struct Skin<'a> {
     /// By texture.
     known: BTreeMap<usize, Cover>,
     pub masks: Vec<Mask>,
-    /// Textures do not overlap, so all together are no larger than their file.
     spare_bytes: usize,
 }
 
@@ -66,8 +119,14 @@ impl<'a> Skin<'a> {
         })
     }
 
-    pub fn cover(&mut self, slot: usize) -> Result<Cover, FormatError> {
+    /// The number of the texture in a slot.
+    pub fn texture(&self, slot: usize) -> Option<usize> {
         let number = self.slots.get(slot).map(|entry| entry.u16(0));
+        number.filter(|&number| number < self.textures.count)
+    }
+
+    pub fn cover(&mut self, slot: usize) -> Result<Cover, FormatError> {
+        let number = self.texture(slot);
         let Some((number, texture)) =
             number.and_then(|number| Some((number, self.textures.get(number)?)))
         else {
@@ -90,19 +149,8 @@ impl<'a> Skin<'a> {
 
     fn add_mask(&mut self, texture: Record, name: &str) -> Result<Cover, FormatError> {
         let size = [texture.size(68), texture.size(72)];
-        let pixels = Table::at(
-            texture.file,
-            texture.size(76),
-            size[0].saturating_mul(size[1]),
-            1,
-            name,
-        )?;
-        let rest = self
-            .spare_bytes
-            .checked_sub(pixels.count)
-            .filter(|_| pixels.count > 0);
-        self.spare_bytes = rest.ok_or_else(|| FormatError::new(name, "its size is wrong"))?;
-        let holes = pixels.iter().map(|pixel| pixel.u8(0) == HOLE).collect();
+        let indices = indices(texture, name, &mut self.spare_bytes)?.iter();
+        let holes = indices.map(|&index| usize::from(index) == HOLE).collect();
         self.masks.push(Mask { size, holes });
         Ok(Cover::Masked(self.masks.len() - 1))
     }

@@ -10,6 +10,7 @@ use farlands_goldsrc::map::MapError;
 use farlands_goldsrc::wad_config::WadConfigError;
 use farlands_goldsrc::{FormatError, plain_text, printable};
 use farlands_modkit::delta::DeltaError;
+use farlands_release::FgdError;
 use farlands_sim::SimError;
 use grid::GridFault;
 use std::path::{Path, PathBuf};
@@ -49,8 +50,16 @@ pub enum Cause {
     HullFile(Diagnostic),
     #[error(transparent)]
     WadConfig(WadConfigError),
-    #[error("this is an editor's own project file; export to .map and compile that")]
-    EditorFile,
+    #[error(
+        "this does not start as an .rmf or a .jmf does; give the editor's own file, or name an export .map"
+    )]
+    NotAnEditorFile,
+    #[error(transparent)]
+    Fgd(FgdError),
+    #[error("it includes {0}, which is not there; put that beside it")]
+    NoInclude(String),
+    #[error("this is not a folder; give {0}")]
+    NotAFolder(&'static str),
     #[error("this is a compiled BSP; give the .map that it was made from")]
     NotAMap,
     #[error("this is a map's source; compile it first, and give the .bsp")]

@@ -73,24 +73,9 @@ impl Piece {
     }
 }
 
-/// Pitch, yaw and roll in degrees, from either of the keys that hold them.
-pub fn angles(entity: &Entity) -> DVec3 {
-    let angles = match entity.numbers("angle").first() {
-        Some(-1.0) => DVec3::X * -90.0,
-        Some(-2.0) => DVec3::X * 90.0,
-        Some(&yaw) => DVec3::Y * yaw,
-        None => entity.vector("angles").unwrap_or_default(),
-    };
-    if angles.is_finite() {
-        angles % 360.0
-    } else {
-        DVec3::ZERO
-    }
-}
-
 /// Where an entity faces. A positive pitch looks down.
 pub fn facing(entity: &Entity) -> DVec3 {
-    let angles = angles(entity);
+    let angles = entity.angles();
     let way =
         about(DVec3::Z, angles.y.to_radians()) * about(DVec3::Y, angles.x.to_radians()) * DVec3::X;
     // A door along an axis must stay on it.
@@ -98,10 +83,7 @@ pub fn facing(entity: &Entity) -> DVec3 {
 }
 
 fn origin(entity: &Entity) -> DVec3 {
-    entity
-        .vector("origin")
-        .filter(|origin| origin.abs().cmplt(DVec3::splat(1e8)).all())
-        .unwrap_or_default()
+    entity.origin().unwrap_or_default()
 }
 
 /// The box that holds a turned one.
@@ -257,7 +239,7 @@ impl<'a> Names<'a> {
             }
             (b"trigger_teleport", _) => {
                 let end = self.target_of(entity)?;
-                (true, Purpose::Teleports(origin(end), angles(end).y))
+                (true, Purpose::Teleports(origin(end), end.angles().y))
             }
             (b"trigger_once" | b"trigger_multiple" | b"func_button" | b"func_rot_button", role) => {
                 let doors = Some(self.doors_behind(entity.get("target")?))

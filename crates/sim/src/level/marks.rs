@@ -1,6 +1,6 @@
 //! The point entities that say where bodies start, sit and dock.
 
-use super::{Hull, Level, Solids, entities};
+use super::{Hull, Level, Solids};
 use crate::math::yaw;
 use crate::plan::{Craft, Location, NewBody, Placement};
 use crate::units::{HALF_HEIGHT, MAP_UNIT};
@@ -26,7 +26,7 @@ impl Level {
                         .vector("origin")
                         .filter(|own| own.abs().max_element() < 1e8)?
                         * MAP_UNIT,
-                    rotation: yaw(entities::angles(entity).y),
+                    rotation: yaw(entity.angles().y),
                 })
             })
     }
@@ -115,6 +115,6 @@ impl Level {
 
 fn placed(site: usize, point: DVec3, entity: &Entity) -> Placement {
     let mut placement = Placement::from(Location::Site { site, point });
-    placement.heading = entities::angles(entity).y;
+    placement.heading = entity.angles().y;
     placement
 }

@@ -27,8 +27,13 @@ pub struct Lightmaps {
     changing: (Vec<usize>, Vec<[u8; 4]>),
     /// For each style, its brightness in each tenth of a second.
     patterns: Vec<Vec<f32>>,
-    /// From light to half the brightness, which is lifted as the game's gamma lifts it.
+    /// From light to half its [`brightness`].
     curve: Vec<u8>,
+}
+
+/// What a texture is multiplied by under some light, which is lifted as the game's gamma lifts it.
+pub fn brightness(light: u16) -> f32 {
+    300.0 / 255.0 * (f32::from(light) / 255.0).powf(0.8)
 }
 
 /// The game's twelve styles are in its code, and not in the map. These are of the same kinds.
@@ -135,7 +140,7 @@ impl Lightmaps {
             }
         }
         let curve = (0..1024_u16)
-            .map(|light| (150.0 * (f32::from(light) / 255.0).powf(0.8)).round() as u8)
+            .map(|light| (255.0 / 2.0 * brightness(light)).round() as u8)
             .collect();
         let mut lightmaps = Self {
             texture: gpu.texture([width, bottom, 1], 1),

@@ -4,46 +4,32 @@ mod culling;
 mod lightmaps;
 mod mesh;
 mod pictures;
+mod props;
+mod style;
+
+pub use props::is_drawn;
 
 use crate::gpu::{Gpu, whole};
 use crate::lighting::{Lighting, SHADOW_REACH, four};
 use crate::list::{Draw, List, Sight};
 use crate::pipelines::{Layouts, Pen};
-use culling::{Frustum, Visible};
+pub use culling::Frustum;
+use culling::Visible;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::geometry::Bounds;
-use farlands_goldsrc::{Contents, Entity, classes};
+use farlands_goldsrc::{Contents, Decor};
 use farlands_sim::{Frame, Location, MAP_UNIT};
 use glam::{DQuat, DVec3};
 use lightmaps::Lightmaps;
 use mesh::{Batch, Mesh};
 use pictures::{Finish, Pictures};
+use props::Props;
 use std::ops::Range;
 use std::sync::Arc;
+use style::Style;
 
 /// What is left of a site's baked light at night.
 const NIGHT: DVec3 = DVec3::new(0.3, 0.33, 0.42);
-
-/// How an entity is drawn, by its `rendermode` and `renderamt`.
-#[derive(Clone, Copy, PartialEq)]
-enum Style {
-    Solid,
-    /// Its share of what is seen, and the share of what is behind that it hides.
-    Blended(f64, f64),
-    Unseen,
-}
-
-impl Style {
-    fn of(entity: &Entity) -> Self {
-        let amount = f64::from(entity.integer("renderamt").clamp(0, 255)) / 255.0;
-        match entity.integer("rendermode") {
-            _ if classes::is_invisible(entity) => Self::Unseen,
-            1..=3 if amount < 1.0 => Self::Blended(amount, amount),
-            5 => Self::Blended(amount, 0.0),
-            _ => Self::Solid,
-        }
-    }
-}
 
 pub struct Site {
     bsp: Arc<Bsp>,
@@ -61,6 +47,7 @@ pub struct Site {
     group: wgpu::BindGroup,
     /// The tenth of a second that animations were last set for.
     tenth: Option<u64>,
+    props: Option<Props>,
 }
 
 impl Site {
@@ -93,11 +80,21 @@ impl Site {
             bsp: bsp.clone(),
             visible: Visible::default(),
             tenth: None,
+            props: None,
             pictures,
             lightmaps,
             mesh,
             layers,
         }
+    }
+
+    /// Puts its sky box, models and sprites on the GPU, unless they are there.
+    pub fn dress(&mut self, gpu: &Gpu, layouts: &Layouts, decor: Option<&Arc<Decor>>) {
+        let kept = self.props.take();
+        self.props = decor.map(|decor| {
+            let kept = kept.filter(|props| Arc::ptr_eq(&props.decor, decor));
+            kept.unwrap_or_else(|| Props::new(gpu, layouts, &self.bsp, decor))
+        });
     }
 
     fn animate(&mut self, gpu: &Gpu, seconds: f64) {
@@ -177,7 +174,20 @@ impl Site {
         };
         let is_plain = light.min_element() > 0.999 && list.murk[3] == 0.0;
 
-        self.visible.follow(&self.bsp, &self.mesh, frustum.eye);
+        let frozen = scene
+            .frozen_pvs
+            .filter(|&(site, _)| usize::from(site) == index);
+        self.visible.follow(
+            &self.bsp,
+            &self.mesh,
+            frozen.map_or(frustum.eye, |own| own.1),
+        );
+        if let Some(props) = self.props.as_ref().filter(|_| !scene.hides_models) {
+            let is_seen = |bounds: &Bounds| {
+                (frustum.span(bounds)).filter(|_| self.visible.reaches(&self.bsp, bounds))
+            };
+            props.draw(&placing, light, is_seen, list);
+        }
         self.seen_indices.1.clear();
         let runs = self
             .visible
@@ -258,7 +268,10 @@ impl Site {
         range: Range<u32>,
         object: u32,
     ) -> Draw {
+        let sky = self.props.as_ref().and_then(|props| props.sky.as_ref());
+        let sky = sky.filter(|_| finish == Finish::Sky);
         let pen = match (finish, style) {
+            _ if sky.is_some() => Pen::SkyBox,
             (Finish::Sky, _) => Pen::MapSky,
             (Finish::Liquid, Style::Solid) => Pen::Murky,
             (Finish::Liquid, _) => Pen::Liquid,
@@ -269,7 +282,7 @@ impl Site {
         Draw {
             groups: [
                 Some(self.group.clone()),
-                Some(self.pictures.arrays[array].clone()),
+                Some(sky.unwrap_or(&self.pictures.arrays[array]).clone()),
             ],
             vertices: Some(self.vertices.clone()),
             indices: Some(self.all_indices.clone()),

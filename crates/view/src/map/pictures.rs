@@ -1,9 +1,9 @@
 //! A map's textures. Those of one size share an array, and so one draw.
 
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, layered};
 use crate::pipelines::Layouts;
 use farlands_goldsrc::bsp::Bsp;
-use farlands_goldsrc::{Frame, Texture, TextureKind};
+use farlands_goldsrc::{Frame, Image, Texture, TextureKind};
 use std::collections::BTreeMap;
 
 /// Pixels along the placeholder.
@@ -47,36 +47,13 @@ fn colours(texture: &Texture, longest: u32) -> Option<Vec<[u8; 4]>> {
     let fits = [texture.width, texture.height]
         .iter()
         .all(|side| (1..=longest).contains(side));
-    let pixels = texture.pixels.as_ref().filter(|pixels| {
-        fits && pixels.mips[0].len() == (texture.width * texture.height) as usize
-    })?;
-    let is_masked = texture.kind().is_masked;
-    let is_hole = |index: u8| index == 255 && is_masked;
-    let colour = |index: u8| {
-        pixels
-            .palette
-            .get(usize::from(index))
-            .copied()
-            .unwrap_or_default()
-    };
-    // Holes take the mean colour, or filtering would give their edges the key's blue.
-    let solid = || pixels.mips[0].iter().filter(|&&index| !is_hole(index));
-    let count = solid().count().max(1) as u64;
-    let [red, green, blue] = [0, 1, 2].map(|channel| {
-        (solid()
-            .map(|&index| u64::from(colour(index)[channel]))
-            .sum::<u64>()
-            / count) as u8
-    });
-    let pixel = |&index: &u8| {
-        let [r, g, b] = colour(index);
-        if is_hole(index) {
-            [red, green, blue, 0]
-        } else {
-            [r, g, b, 255]
-        }
-    };
-    Some(pixels.mips[0].iter().map(pixel).collect())
+    let pixels = texture.pixels.as_ref().filter(|_| fits)?;
+    let (size, has_holes) = ([texture.width, texture.height], texture.kind().is_masked);
+    Some(
+        Image::indexed(size, &pixels.mips[0], &pixels.palette, has_holes)?
+            .pixels()
+            .into(),
+    )
 }
 
 fn chequers() -> Vec<[u8; 4]> {
@@ -126,13 +103,9 @@ impl Pictures {
                     gpu.fill_mips(&texture, layer, std::mem::take(pixels));
                     (all[*index].array, all[*index].frames) = (arrays.len(), vec![layer]);
                 }
-                let view = texture.create_view(&wgpu::TextureViewDescriptor {
-                    dimension: Some(wgpu::TextureViewDimension::D2Array),
-                    ..Default::default()
-                });
                 arrays.push(gpu.bind(
                     &layouts.pictures,
-                    &[wgpu::BindingResource::TextureView(&view)],
+                    &[wgpu::BindingResource::TextureView(&layered(&texture))],
                 ));
             }
         }

@@ -98,6 +98,24 @@ fn sky(in: Window) -> @location(0) vec4f {
     return vec4f(mix(clear, vec3f(0.96), smoothstep(0.5, 0.8, cloud) * smoothstep(0.0, 0.25, way.z)), 1.0);
 }
 
+// The layers look towards +x, -x, +y, -y, +z and -z. The four walls are upright, and the top and the
+// bottom join the one at +x.
+@fragment
+fn sky_box(in: Window) -> @location(0) vec4f {
+    let way = in.way;
+    let size = abs(way);
+    var layer = 4 + i32(way.z < 0.0);
+    var right_down = vec2f(-way.y, way.x * sign(way.z)) / size.z;
+    if size.x >= max(size.y, size.z) {
+        layer = i32(way.x < 0.0);
+        right_down = vec2f(-way.y * sign(way.x), -way.z) / size.x;
+    } else if size.y >= size.z {
+        layer = 2 + i32(way.y < 0.0);
+        right_down = vec2f(way.x * sign(way.y), -way.z) / size.y;
+    }
+    return textureSampleLevel(pictures, clamped, right_down * 0.5 + 0.5, layer, 0.0);
+}
+
 @vertex
 fn shadow_vertex(@location(0) point: vec3f, @builtin(instance_index) object: u32) -> @builtin(position) vec4f {
     return vec4f(vec4f(vec4f(point, 1.0) * objects[object].to_eye, 1.0) * view.to_shadow, 1.0);

@@ -101,6 +101,11 @@ impl Window {
         (self.desktop.keys.take(seconds), seconds)
     }
 
+    /// Its width and height in pixels, each 1 at least.
+    pub fn pixels(&self) -> [u32; 2] {
+        self.desktop.size.map(|side| side.max(1))
+    }
+
     /// `None` while nothing of it can be seen.
     fn size(&self) -> Option<[NonZeroU32; 2]> {
         let [width, height] = self.desktop.size.map(NonZeroU32::new);

@@ -4,9 +4,12 @@ use crate::gpu::{self, Gpu, ViewError};
 use crate::renderer::Renderer;
 use crate::scene::{Options, Scene};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
+
+/// How long a surface is made anew before that is given up. A change of display takes a second or two.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Screen {
     instance: wgpu::Instance,
@@ -14,6 +17,8 @@ pub struct Screen {
     surface: Option<wgpu::Surface<'static>>,
     configuration: wgpu::SurfaceConfiguration,
     is_stale: bool,
+    /// When the surface began to fail, if it has not worked since.
+    failing_since: Option<Instant>,
     renderer: Renderer,
 }
 
@@ -52,7 +57,18 @@ impl Screen {
             surface: Some(surface),
             configuration,
             is_stale: true,
+            failing_since: None,
         })
+    }
+
+    /// Drops the surface for the next frame to make anew, unless that cannot help or has not.
+    fn fail(&mut self, fault: ViewError) -> Result<Option<Duration>, ViewError> {
+        self.surface = None;
+        let since = self.failing_since.get_or_insert_with(Instant::now);
+        match fault.is_final() || since.elapsed() > PATIENCE {
+            true => Err(fault),
+            false => Ok(None),
+        }
     }
 
     /// `None` if there was nothing to draw on, which the next frame will try to mend.
@@ -63,12 +79,15 @@ impl Screen {
         scene: &Scene,
     ) -> Result<Option<Duration>, ViewError> {
         let gpu = self.renderer.gpu.clone();
+        gpu.check()?;
         if self.surface.is_none() {
             (self.surface, self.is_stale) =
                 (self.instance.create_surface(window.clone()).ok(), true);
         }
         let Some(surface) = &self.surface else {
-            return Ok(None);
+            return self.fail(ViewError::Device(
+                "the window gives nothing to draw on".into(),
+            ));
         };
         let size = size.map(|side| side.min(gpu.device.limits().max_texture_dimension_2d));
         if std::mem::take(&mut self.is_stale)
@@ -76,9 +95,8 @@ impl Screen {
         {
             [self.configuration.width, self.configuration.height] = size;
             surface.configure(&gpu.device, &self.configuration);
-            if gpu.check().is_err() {
-                self.surface = None;
-                return Ok(None);
+            if let Err(fault) = gpu.check() {
+                return self.fail(fault);
             }
         }
         let frame = match surface.get_current_texture() {
@@ -93,11 +111,11 @@ impl Screen {
                 return Ok(None);
             }
             CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                self.surface = None;
-                _ = gpu.check();
-                return Ok(None);
+                let fault = gpu.check().err();
+                return self.fail(fault.unwrap_or(ViewError::Device("its surface is lost".into())));
             }
         };
+        self.failing_since = None;
         let spent = self.renderer.draw(scene, &frame.texture, false)?;
         window.pre_present_notify();
         gpu.queue.present(frame);

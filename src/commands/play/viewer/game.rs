@@ -1,5 +1,6 @@
 //! What the window needs of a world, whether that runs here or on a server.
 
+use super::opener::Opened;
 use crate::console::Failure;
 use farlands_sim::{Body, BodyId, Door, Input, Moment, Motion};
 use farlands_view::Sketch;
@@ -41,6 +42,19 @@ pub trait Game {
 
     /// What it wants drawn besides: the path of a leak, or impacts.
     fn sketches(&self) -> Vec<Arc<Sketch>>;
+
+    /// What is known of its sites beside their BSPs, if it was opened here.
+    fn opened(&self) -> Option<&Opened> {
+        None
+    }
+
+    /// Whether the player is waiting for a saved file to be shown.
+    fn is_reloading(&self) -> bool {
+        false
+    }
+
+    /// Tells it that its last glimpse is on the screen.
+    fn has_been_shown(&mut self) {}
 
     /// What the player should be told, and whether it is bad news.
     fn news(&self) -> Option<(String, bool)> {

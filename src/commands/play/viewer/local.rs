@@ -1,10 +1,10 @@
 //! A world that runs in this program.
 
 use super::game::{Game, Glimpse};
-use super::reload::Watch;
-use crate::console::{self, Failure};
+use super::opener::Opened;
+use super::reload::{Reason, Watch};
+use crate::console::{self, Failure, located};
 use farlands_compile::coordinates;
-use farlands_load::{World, WorldOptions};
 use farlands_sim::{Body, BodyId, DVec3, Door, Input, Moment, Motion, Sim, TICK};
 use farlands_view::{Sketch, camera};
 use std::sync::Arc;
@@ -28,31 +28,38 @@ pub struct Local {
     lag: f64,
     /// Jump and use, if they were pressed in a frame that had no tick.
     tapped: [bool; 2],
-    watch: Watch,
+    opened: Opened,
+    /// `None` for a picture.
+    watch: Option<Watch>,
+    /// Whether the world is new to the screen, and why it was opened unless it is the first.
+    unshown: Option<Option<Reason>>,
     leak: Option<Arc<Sketch>>,
     trouble: Option<String>,
 }
 
 impl Local {
-    pub fn new(world: World, options: WorldOptions) -> Self {
+    pub fn new(opened: Opened, watch: Option<Watch>) -> Self {
         let mut local = Self {
-            sim: world.sim.clone(),
+            sim: opened.world.sim.clone(),
             player: None,
             before: None,
             lag: 0.0,
             tapped: [false; 2],
-            watch: Watch::new(world.files.clone(), options),
+            opened,
+            watch,
+            unshown: Some(None),
             leak: None,
             trouble: None,
         };
-        local.enter(world);
+        local.enter();
+        local.mark_leak();
         local
     }
 
     /// The player is the world's first walker, or a new one, and stays where they were in the last.
-    fn enter(&mut self, world: World) {
+    fn enter(&mut self) {
         let old = self.player.and_then(|id| self.sim.body(id)).cloned();
-        (self.sim, self.before) = (world.sim, None);
+        (self.sim, self.before) = (self.opened.world.sim.clone(), None);
         let ids: Vec<BodyId> = self.sim.bodies().map(|(id, ..)| id).collect();
         ids.into_iter()
             .for_each(|id| _ = self.sim.set_input(id, Input::default()));
@@ -68,11 +75,12 @@ impl Local {
         self.player = kept
             .or(walker)
             .or_else(|| self.sim.add_player("player").ok());
-        self.leak = world
-            .leak
-            .as_ref()
-            .map(|leak| Sketch::of_path(0, &leak.path).into());
-        self.trouble = world.leak.map(|leak| {
+    }
+
+    fn mark_leak(&mut self) {
+        let leak = self.opened.world.leak.as_ref();
+        self.leak = leak.map(|leak| Sketch::of_path(0, &leak.path).into());
+        self.trouble = leak.map(|leak| {
             format!(
                 "The map leaks at {}. Follow the red line.",
                 coordinates(leak.exit)
@@ -81,10 +89,20 @@ impl Local {
     }
 
     fn reload(&mut self) {
-        match self.watch.poll() {
-            Some(Ok(world)) => {
-                console::warn_of(&world.notices);
-                self.enter(world);
+        match self.watch.as_mut().and_then(Watch::poll) {
+            Some(Ok((opened, reason))) => {
+                if reason == Reason::Saved || opened.world.notices != self.opened.world.notices {
+                    opened.tell();
+                }
+                (self.opened, self.unshown) = (opened, Some(Some(reason)));
+                // Finer light is no reason for doors to shut and cars to go home.
+                let resume =
+                    || Sim::resume(self.opened.world.sim.universe(), &self.sim.save()).ok();
+                match (reason == Reason::Finishing).then(resume).flatten() {
+                    Some(sim) => (self.sim, self.before) = (sim, None),
+                    None => self.enter(),
+                }
+                self.mark_leak();
             }
             Some(Err(error)) => {
                 let message = format!("error: {}", Failure::from(error).message);
@@ -199,10 +217,46 @@ impl Game for Local {
         self.leak.iter().cloned().collect()
     }
 
-    fn news(&self) -> Option<(String, bool)> {
-        if self.watch.is_busy() {
-            return Some(("Compiling...".into(), false));
+    fn opened(&self) -> Option<&Opened> {
+        Some(&self.opened)
+    }
+
+    fn is_reloading(&self) -> bool {
+        self.watch.as_ref().and_then(Watch::reason) == Some(Reason::Saved)
+    }
+
+    fn has_been_shown(&mut self) {
+        let (Some(reason), Some(watch)) = (self.unshown.take(), &mut self.watch) else {
+            return;
+        };
+        let (world, seconds) = (&self.opened.world, watch.changed.elapsed().as_secs_f64());
+        let what = match reason {
+            Some(Reason::Saved) if world.levels.iter().all(|own| own.is_updated) => {
+                "its entities are updated"
+            }
+            Some(Reason::Saved) => "it is built anew",
+            Some(Reason::Finishing) => "it is shown in full",
+            None => "",
+        };
+        if reason.is_some() {
+            console::note(&located(
+                &world.files[0],
+                0,
+                &format!("{what}, after {seconds:.2} s"),
+            ));
         }
-        self.trouble.clone().map(|trouble| (trouble, true))
+        watch.finish();
+    }
+
+    fn news(&self) -> Option<(String, bool)> {
+        let trouble = self.trouble.clone().map(|trouble| (trouble, true));
+        match self.watch.as_ref().and_then(Watch::reason) {
+            Some(Reason::Saved) => Some(("Compiling...".into(), false)),
+            Some(Reason::Finishing) => trouble.or(Some((
+                "A draft; working out the full vis and light...".into(),
+                false,
+            ))),
+            None => trouble,
+        }
     }
 }

@@ -4,6 +4,8 @@ mod game;
 mod helm;
 mod join;
 mod local;
+mod opener;
+mod overlays;
 mod pose;
 mod raycast;
 mod readout;
@@ -13,13 +15,17 @@ mod session;
 
 use crate::commands::play::arguments::{Depth, Play, Renderer};
 use crate::console::{self, Failure, located};
-use crate::world;
+use crate::watcher::Watcher;
+use farlands_compile::Stop;
 use farlands_load::{FileKind, Guard};
 use farlands_sim::{Input, TICK};
 use farlands_view::{Options, Scene, Studio, ViewError, Window, camera};
 use game::Game;
 use local::Local;
+use opener::Opener;
+use overlays::Overlays;
 use raycast::Raycast;
+use reload::Watch;
 use remote::Remote;
 use session::Session;
 use std::path::Path;
@@ -41,13 +47,22 @@ fn options(arguments: &Play) -> Options {
     options
 }
 
-fn open(arguments: &Play, guard: &Guard) -> Result<Local, Failure> {
-    let options = world::options(
-        &arguments.run,
-        &arguments.world,
-        arguments.renderer == Renderer::Gpu,
-    );
-    let mut world = world::open(arguments.path(), &options)?;
+/// A window starts with a draft and follows the files; a picture waits for the world in full.
+fn open(arguments: &Play, opener: Opener, guard: &Guard) -> Result<Local, Failure> {
+    let (has_window, stamp) = (arguments.screenshot.is_none(), reload::stamp(&opener.path));
+    // Frames are timed on the world as it will stay.
+    let is_draft = has_window && arguments.frames.is_none();
+    let watcher = Watcher::new(&opener.path);
+    let opened = opener.open(is_draft, Vec::new(), Stop::default(), |event| {
+        watcher.watch(event)
+    });
+    watcher.finish();
+    let mut opened = opened?;
+    for level in &opened.world.levels {
+        console::tell(&level.path, &level.notes);
+    }
+    opened.tell();
+    let world = &mut opened.world;
     guard.recheck()?;
     for _ in 0..arguments.ticks {
         world.script.direct(&mut world.sim);
@@ -56,11 +71,12 @@ fn open(arguments: &Play, guard: &Guard) -> Result<Local, Failure> {
             .step()
             .map_err(|error| Failure::input(located(arguments.path(), 0, &error)))?;
     }
-    Ok(Local::new(world, options))
+    let watch = has_window.then(|| Watch::new(opener, stamp, &opened));
+    Ok(Local::new(opened, watch))
 }
 
 pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
-    let guard = arguments.replace.guard();
+    let guard = arguments.flags.replace.guard();
     guard.spare(arguments.path());
     let output = guard.named(picture, FileKind::Png)?;
     if !FileKind::Png.names(picture) {
@@ -70,7 +86,7 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
             &"the picture is a PNG; end its name with .png",
         )));
     }
-    let mut game = open(arguments, &guard)?;
+    let mut game = open(arguments, Opener::new(arguments)?, &guard)?;
     let mut studio = Studio::new(options(arguments))?;
     let glimpse = game.advance(0.0, Input::default())?;
     let eye = match (pose::asked_for(arguments, &glimpse)?, glimpse.player()) {
@@ -78,16 +94,25 @@ pub fn screenshot(arguments: &Play, picture: &Path) -> Result<(), Failure> {
         (None, Some(player)) => camera::eyes_of(player, &pose::resting(player)),
         (None, None) => pose::overview(&glimpse.moment),
     };
-    let sketches = game.sketches();
+    let mut overlays = Overlays::new(arguments, false);
+    overlays.adopt(glimpse.moment.universe(), game.opened());
     let mut scene = Scene::new(&glimpse.moment, eye);
     (scene.seconds, scene.doors) = (glimpse.ticks * TICK, &glimpse.doors);
-    (scene.bodies, scene.sketches) = (&glimpse.bodies, &sketches);
+    scene.bodies = &glimpse.bodies;
     // One who has only been added for the spawn's sake is no part of the world.
     scene.hidden = glimpse
         .player
         .filter(|_| arguments.eye.is_none() || !FileKind::Universe.names(arguments.path()));
     scene.field_of_view = arguments.fov.into();
+    let mut extras = overlays.extras(&scene, arguments.size);
+    extras.sketches.extend(game.sketches());
+    (scene.sketches, scene.panels) = (&extras.sketches, &extras.panels);
+    overlays.dress(&mut scene, &extras);
     output.save_png(arguments.size, &studio.picture(&scene, arguments.size)?)?;
+    extras
+        .panels
+        .iter()
+        .for_each(|panel| console::print(&panel.text));
     console::print(&format!(
         "{}: {} x {} pixels",
         picture.display(),
@@ -101,14 +126,26 @@ pub fn play(arguments: &Play) -> Result<(), Failure> {
     let raycast = (arguments.renderer == Renderer::Raycast)
         .then(|| Raycast::open(arguments))
         .transpose()?;
+    let mut is_lone_map = false;
     let game: Box<dyn Game> = match &arguments.connect {
         Some(address) => Box::new(Remote::join(
             address,
             arguments.password.as_deref(),
             arguments.name.as_deref(),
         )?),
-        None => Box::new(open(arguments, &arguments.replace.guard())?),
+        None => {
+            let opener = Opener::new(arguments)?;
+            is_lone_map = opener.is_lone_map();
+            Box::new(open(arguments, opener, &arguments.flags.replace.guard())?)
+        }
     };
     let window = Window::open("Farlands", arguments.size, options(arguments))?;
-    Session::new(window, game, raycast).run(arguments)
+    Session::new(
+        window,
+        game,
+        raycast,
+        Overlays::new(arguments, is_lone_map),
+        is_lone_map,
+    )
+    .run(arguments)
 }

@@ -1,10 +1,10 @@
-//! `--eye`, `--in` and `--look`.
+//! `--eye`, `--in` and `--look`, and other places to look from.
 
 use super::game::Glimpse;
 use crate::commands::play::arguments::Play;
 use crate::console::Failure;
 use crate::flags::values::numbers;
-use farlands_goldsrc::printable;
+use farlands_goldsrc::{Contents, printable};
 use farlands_load::FileKind;
 use farlands_sim::{Body, DQuat, DVec3, Frame, Input, MAP_UNIT, Moment, Motion, Position};
 use farlands_view::camera;
@@ -91,6 +91,33 @@ fn placed(arguments: &Play, text: &str, moment: &Moment) -> Result<Motion, Strin
             .shifted(plan.offset)
             .map_err(|error| error.to_string())?,
     ))
+}
+
+/// An eye in the open that looks at a place in the first site, which is in map units, with the degrees
+/// by which it looks to the left and up.
+pub fn facing(moment: &Moment, place: DVec3) -> Option<(Motion, [f64; 2])> {
+    /// Map units, the best first.
+    const DISTANCES: [f64; 4] = [160.0, 96.0, 320.0, 48.0];
+    const PITCH: f64 = -15.0;
+    let bsp = &moment.universe().plan().sites.first()?.bsp;
+    let eye =
+        |(distance, yaw): (f64, f64)| place - camera::looking(yaw, PITCH) * DVec3::X * distance;
+    let stands = DISTANCES
+        .into_iter()
+        .flat_map(|distance| (0..8).map(move |turn| (distance, 45.0 * f64::from(turn))));
+    let is_open = |stand: &(f64, f64)| {
+        bsp.leaves[bsp.leaf_at(eye(*stand).as_vec3())].contents != Contents::SOLID
+    };
+    let has_view = |stand: &(f64, f64)| bsp.face_along(0, eye(*stand), place).is_none();
+    let mut open = stands.filter(is_open);
+    let stand =
+        (open.clone().find(has_view).or_else(|| open.next())).unwrap_or((DISTANCES[0], 0.0));
+    let mut motion = Motion::at(
+        Frame::Site(0),
+        Position::ORIGIN.offset(eye(stand) * MAP_UNIT).ok()?,
+    );
+    motion.rotation = camera::looking(stand.1, PITCH);
+    Some((motion, [stand.1, PITCH]))
 }
 
 /// For a world with no player: a view of its first site, or of a planet.

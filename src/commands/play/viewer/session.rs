@@ -2,17 +2,22 @@
 
 use super::game::{Game, Glimpse};
 use super::helm::{self, Helm};
+use super::opener::Opened;
+use super::overlays::Overlays;
 use super::pose;
 use super::raycast::Raycast;
 use super::readout::Readout;
 use crate::commands::play::arguments::Play;
 use crate::console::{self, Failure};
 use crate::report::place::whereabouts;
-use farlands_sim::{Input, Motion, Surroundings, TICK, Universe};
+use farlands_sim::{Input, Motion, Surroundings, TICK};
 use farlands_view::camera::{self, Flyer};
-use farlands_view::{Command, Controls, Corner, HELP, Panel, Scene, Sketch, Window};
-use std::sync::Arc;
+use farlands_view::{Command, Controls, Corner, HELP, MAP_HELP, Panel, Scene, Window};
 use std::time::{Duration, Instant};
+
+/// While a saved file is compiled and the player keeps still, frames are this far apart and leave it the cores.
+const WAITING_FRAME: Duration = Duration::from_millis(500);
+const NAP: Duration = Duration::from_millis(2);
 
 pub struct Session {
     window: Window,
@@ -24,22 +29,20 @@ pub struct Session {
     /// The yaw and pitch at which they got into a vehicle.
     seated_look: [f32; 2],
     helm: Helm,
-    /// The clip hull that is shown, and its picture in each site.
-    hull: Option<(usize, Vec<Arc<Sketch>>)>,
+    overlays: Overlays,
+    is_lone_map: bool,
     shows_help: bool,
     status: String,
 }
 
-fn hull_sketches(universe: &Universe, hull: usize) -> Vec<Arc<Sketch>> {
-    let sites = 0..universe.plan().sites.len() as u16;
-    sites
-        .filter_map(|site| Sketch::of_hull(universe, site, hull))
-        .map(Arc::new)
-        .collect()
-}
-
 impl Session {
-    pub fn new(window: Window, game: Box<dyn Game>, raycast: Option<Raycast>) -> Self {
+    pub fn new(
+        window: Window,
+        game: Box<dyn Game>,
+        raycast: Option<Raycast>,
+        overlays: Overlays,
+        is_lone_map: bool,
+    ) -> Self {
         Self {
             window,
             game,
@@ -48,7 +51,8 @@ impl Session {
             idle: Input::default(),
             seated_look: [0.0; 2],
             helm: Helm::default(),
-            hull: None,
+            overlays,
+            is_lone_map,
             shows_help: true,
             status: String::new(),
         }
@@ -71,17 +75,18 @@ impl Session {
             }
         }
         self.shows_help = arguments.frames.is_none();
+        (self.overlays).adopt(glimpse.moment.universe(), self.game.opened());
+        let mut drawn = Instant::now();
         let mut readout = Readout::new(arguments.frames.is_some());
         for _ in 0..arguments.frames.map_or(u64::MAX, u64::from) {
-            let (controls, seconds) = self.window.poll();
+            let (mut controls, seconds) = self.window.poll();
             if controls.commands.contains(&Command::Quit) {
                 break;
             }
             let started = Instant::now();
-            controls
-                .commands
-                .iter()
-                .for_each(|&command| self.obey(command, &controls.input, eye, &glimpse));
+            for &command in &controls.commands {
+                self.obey(command, &mut controls.input, eye, &glimpse);
+            }
             let (input, old) = (
                 self.input(&controls, &glimpse),
                 glimpse.moment.universe().clone(),
@@ -90,9 +95,18 @@ impl Session {
             if !std::ptr::eq(old.plan(), glimpse.moment.universe().plan()) {
                 self.adopt(arguments, &glimpse);
             }
+            let last = eye;
             eye = self.eye(&controls.input, seconds, &glimpse);
+            let is_still = (last.position, last.rotation) == (eye.position, eye.rotation)
+                && controls.commands.is_empty();
+            if is_still && self.game.is_reloading() && drawn.elapsed() < WAITING_FRAME {
+                std::thread::sleep(NAP);
+                continue;
+            }
             let (simulating, drawing) =
                 (started.elapsed(), self.draw(&glimpse, eye, arguments.fov)?);
+            drawn = Instant::now();
+            self.game.has_been_shown();
             if let Some(milliseconds) = readout.add(seconds, simulating, drawing) {
                 self.report(&glimpse, eye, milliseconds);
             }
@@ -101,8 +115,7 @@ impl Session {
         Ok(())
     }
 
-    fn obey(&mut self, command: Command, input: &Input, eye: Motion, glimpse: &Glimpse) {
-        let universe = glimpse.moment.universe();
+    fn obey(&mut self, command: Command, input: &mut Input, eye: Motion, glimpse: &Glimpse) {
         match command {
             Command::Help => self.shows_help ^= true,
             Command::Fly if self.flyer.is_none() => self.flyer = Some(Flyer::new(eye, input)),
@@ -114,12 +127,16 @@ impl Session {
                 .flyer
                 .iter_mut()
                 .for_each(|flyer| flyer.change_speed(notches)),
-            Command::Hull(hull) => {
-                self.hull = self
-                    .hull
-                    .take()
-                    .is_none_or(|(shown, _)| shown != hull)
-                    .then(|| (hull, hull_sketches(universe, hull)))
+            Command::Toggle(overlay) => self.overlays.toggle(overlay),
+            Command::FreezePvs => self.overlays.toggle_pvs(),
+            Command::NextFinding => {
+                let place = self.overlays.next_finding();
+                if let Some((eye, look)) = place.and_then(|own| pose::facing(&glimpse.moment, own))
+                {
+                    [input.yaw, input.pitch] = look.map(|degrees| degrees as f32);
+                    self.window.look(input.yaw, input.pitch);
+                    self.flyer = Some(Flyer::new(eye, input));
+                }
             }
             Command::Autopilot => self.helm.next_goal(glimpse),
             Command::Hover => self.helm.switch_hover(),
@@ -129,10 +146,7 @@ impl Session {
 
     /// After a reload.
     fn adopt(&mut self, arguments: &Play, glimpse: &Glimpse) {
-        self.hull = self
-            .hull
-            .take()
-            .map(|(hull, _)| (hull, hull_sketches(glimpse.moment.universe(), hull)));
+        (self.overlays).adopt(glimpse.moment.universe(), self.game.opened());
         self.raycast = self
             .raycast
             .take()
@@ -182,10 +196,12 @@ impl Session {
 
     fn draw(&mut self, glimpse: &Glimpse, eye: Motion, fov: f32) -> Result<Duration, Failure> {
         let mut panels = vec![Panel::new(Corner::BottomLeft, &self.status)];
-        panels.extend(
-            self.shows_help
-                .then(|| Panel::new(Corner::BottomRight, HELP)),
-        );
+        panels.extend(self.shows_help.then(|| {
+            Panel::new(
+                Corner::BottomRight,
+                if self.is_lone_map { MAP_HELP } else { HELP },
+            )
+        }));
         if let Some((news, is_alert)) = self.game.news() {
             let mut panel = Panel::new(Corner::TopLeft, news);
             panel.is_alert = is_alert;
@@ -196,14 +212,16 @@ impl Session {
                 raycast.paint(glimpse, &eye, width, pixels)
             })?);
         }
-        let hulls = self.hull.iter().flat_map(|(_, sketches)| sketches.clone());
-        let sketches: Vec<Arc<Sketch>> = hulls.chain(self.game.sketches()).collect();
         let mut scene = Scene::new(&glimpse.moment, eye);
         (scene.seconds, scene.doors, scene.bodies) =
             (glimpse.ticks * TICK, &glimpse.doors, &glimpse.bodies);
-        (scene.sketches, scene.panels) = (&sketches, &panels);
         scene.field_of_view = fov.into();
         scene.hidden = glimpse.player.filter(|_| self.flyer.is_none());
+        let mut extras = self.overlays.extras(&scene, self.window.pixels());
+        extras.sketches.extend(self.game.sketches());
+        extras.panels.extend(panels);
+        (scene.sketches, scene.panels) = (&extras.sketches, &extras.panels);
+        self.overlays.dress(&mut scene, &extras);
         Ok(self.window.draw(&scene)?)
     }
 
@@ -220,18 +238,18 @@ impl Session {
             (.., Some(_)) => "driving".into(),
             _ => "on foot".into(),
         };
-        let hull = self
-            .hull
-            .as_ref()
-            .map(|(hull, _)| format!(", hull {hull}"))
-            .unwrap_or_default();
         let state = format!(
-            "{}\n{doing}, {}{hull}",
+            "{}\n{doing}, {}",
             whereabouts(plan, &motion),
             speed(motion.velocity.length())
         );
-        self.window
-            .set_title(&format!("Farlands: {}", state.replace('\n', ", ")));
+        let draft = if self.game.opened().is_some_and(Opened::is_draft) {
+            ", draft"
+        } else {
+            ""
+        };
+        let (words, overlays) = (state.replace('\n', ", "), self.overlays.words());
+        (self.window).set_title(&format!("Farlands: {words}{overlays}{draft}"));
         self.status = format!("{state}, {milliseconds:.1} ms");
     }
 }

@@ -1,13 +1,11 @@
 //! How many faces an engine may draw in a frame, which `r_speeds` calls wpoly.
 
 mod eyes;
-mod tally;
 
-use farlands_goldsrc::bsp::Bsp;
+use farlands_goldsrc::bsp::{Bsp, Tally};
 use farlands_goldsrc::printable;
 use glam::DVec3;
 use std::cmp::Reverse;
-use tally::Tally;
 
 const PLACES: usize = 10;
 /// Map units. Eyes that are nearer than this to a worse one are in the same place.
@@ -66,7 +64,11 @@ impl Wpoly {
         let (mut eyes, mut tally) = (eyes::of(bsp), Tally::new(bsp));
         // Eyes with one row then follow one another, and it is read once.
         eyes.sort_by_key(|eye| bsp.leaves[eye.leaf].visibility);
-        let mut counts: Vec<_> = eyes.iter().map(|eye| (eye, tally.count(eye))).collect();
+        let mut count = |eye: &eyes::Eye| {
+            tally.enter(bsp, eye.leaf);
+            tally.count(bsp, eye.at)
+        };
+        let mut counts: Vec<_> = eyes.iter().map(|eye| (eye, count(eye))).collect();
         let area: f64 = eyes.iter().map(|eye| eye.area).sum();
         let mean = counts
             .iter()
@@ -95,7 +97,9 @@ impl Wpoly {
 impl Viewpoint {
     fn new(bsp: &Bsp, tally: &mut Tally, eye: &eyes::Eye, faces: usize) -> Self {
         let (mut entities, mut bearings) = (Vec::new(), [0_usize; 360 / TURN]);
-        for (body, drawn) in tally.drawn(eye) {
+        tally.enter(bsp, eye.leaf);
+        for body in tally.shown() {
+            let drawn: Vec<u32> = tally.facing(bsp, body, eye.at).collect();
             for &face in &drawn {
                 let corner = bsp
                     .corners(&bsp.faces[face as usize])
@@ -105,7 +109,8 @@ impl Viewpoint {
                 let degrees = towards.y.atan2(towards.x).to_degrees() + 360.0;
                 bearings[degrees as usize % 360 / TURN] += 1;
             }
-            if let (Some(entity), false) = (body.entity, drawn.is_empty()) {
+            if body.model > 0 && !drawn.is_empty() {
+                let entity = &bsp.entities[body.entity];
                 entities.push(DrawnEntity {
                     class: printable(entity.class()),
                     name: entity.get("targetname").map(printable),

@@ -47,7 +47,13 @@ impl<'a, 'f> Search<'a, 'f> {
 
     /// The index of a side's texture.
     pub fn add(&mut self, name: &[u8], place: Place) -> Result<u32, Diagnostic> {
-        if name.len() > LONGEST_NAME || name.is_empty() {
+        // An editor that has no WAD loaded leaves faces so.
+        if name.is_empty() {
+            let is_fatal = !self.options.allow_missing_textures;
+            (self.findings).add(is_fatal, Diagnostic::new(place.clone(), Problem::NoTexture));
+            return Ok(self.keep(placeholder(b"notexture"), Home::Embedded, None, &place));
+        }
+        if name.len() > LONGEST_NAME {
             self.refuse(
                 name,
                 &place,

@@ -17,6 +17,7 @@ pub use surface_lights::{Emission, SurfaceLights};
 use crate::base::diagnostic::{Diagnostic, Problem};
 use crate::base::place::{Place, coordinates};
 use crate::base::progress::Report;
+use crate::scene::keys::Source;
 use farlands_goldsrc::geometry::MAX_COORDINATE;
 use farlands_goldsrc::map::Map;
 use farlands_goldsrc::{Entity, printable};
@@ -174,15 +175,16 @@ impl<'a> Keys<'a> {
     }
 
     fn place(&self, key: &[u8]) -> Place {
-        let class = printable(self.class());
         match self.list.source {
-            Some((map, numbers)) => Place {
-                entity: Some((numbers[self.index], class)),
-                ..Place::line(map.entities[numbers[self.index]].line_of(key))
-            },
+            Some((map, numbers)) => {
+                let (index, entity) = (numbers[self.index], &map.entities[numbers[self.index]]);
+                Source { index, entity }
+                    .place()
+                    .on_line(entity.line_of(key))
+            }
             // With no line to go by, the mapper needs its position.
             None => Place {
-                entity: Some((self.index, class + &self.position())),
+                entity: Some((self.index, printable(self.class()) + &self.position())),
                 ..Place::default()
             },
         }

@@ -31,7 +31,7 @@ impl StudioModels {
                 wanted
                     .entry(path)
                     .or_default()
-                    .push(pose_of(entity).sequence);
+                    .push(Pose::of(entity).sequence);
             }
         }
         wanted
@@ -52,17 +52,6 @@ fn casts(entity: &Entity) -> bool {
 fn path_of(entity: &Entity) -> Option<String> {
     let path = decode_text(entity.get("model")?.trim_ascii()).replace('\\', "/");
     (!path.is_empty() && entity.brush_model().is_none()).then_some(path)
-}
-
-fn pose_of(entity: &Entity) -> Pose {
-    let whole = |key: &str| usize::try_from(entity.integer(key)).unwrap_or(0);
-    let mut pose = Pose::default();
-    (pose.sequence, pose.body, pose.skin) = (whole("sequence"), whole("body"), whole("skin"));
-    pose.frame = entity
-        .numbers("frame")
-        .first()
-        .map_or(0.0, |&frame| frame as f32);
-    pose
 }
 
 /// A model, as one entity places it.
@@ -88,7 +77,7 @@ impl Prop {
             let Some(has_holes) = has_holes(keys) else {
                 continue;
             };
-            let pose = pose_of(keys.entity);
+            let pose = Pose::of(keys.entity);
             let figure = path_of(keys.entity)
                 .ok_or_else(|| "it is no file; name a .mdl, or delete zhlt_studioshadow".into())
                 .and_then(|path| {

@@ -7,7 +7,7 @@ use crate::folders::Folders;
 use crate::notice::Notice;
 use farlands_compile::ListedWad;
 use farlands_goldsrc::map::Map;
-use farlands_goldsrc::{Wad, printable};
+use farlands_goldsrc::{Entity, Wad, printable};
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,11 @@ use walkdir::WalkDir;
 
 /// How many levels of folders below a WAD folder are searched.
 const DEEPEST: usize = 4;
+
+/// The key that lists a world's WADs, and its value.
+pub(super) fn wad_key(world: &Entity) -> Option<(&'static str, &[u8])> {
+    (["wad", "_wad"].into_iter()).find_map(|key| Some((key, world.get(key)?)))
+}
 
 /// Opens each WAD of the world's `wad` key, or notes that it is absent.
 ///
@@ -31,14 +36,23 @@ pub fn find_wads(
     let Some(world) = map.entities.first() else {
         return Ok(Default::default());
     };
-    let key = ["wad", "_wad"]
-        .into_iter()
-        .find_map(|key| Some((key, world.keys.get(key)?)));
-    let (key, entries) = key.unwrap_or_default();
+    let (key, entries) = wad_key(&world.keys).unwrap_or_default();
+    let line = world.line_of(key.as_bytes());
+    open_entries(entries, (map_path, line), wad_dirs, &[])
+}
+
+/// The same for a list with `;` between its entries. What is found nowhere else may be in `games`.
+pub(super) fn open_entries(
+    entries: &[u8],
+    (map_path, line): (&Path, u32),
+    wad_dirs: &[PathBuf],
+    games: &[PathBuf],
+) -> Result<(Vec<ListedWad>, Vec<Notice>), LoadError> {
     let whole = std::path::absolute(map_path).unwrap_or_else(|_| map_path.into());
     let mut search = Search {
         home: whole.parent().unwrap_or(&whole),
         wad_dirs,
+        games,
         folders: Folders::default(),
         below: OnceCell::new(),
     };
@@ -74,11 +88,7 @@ pub fn find_wads(
                 first.display(),
                 other.display()
             );
-            notices.push(Notice::new(
-                map_path,
-                world.line_of(key.as_bytes()),
-                message,
-            ));
+            notices.push(Notice::new(map_path, line, message));
         }
         let mut wad = ListedWad::new(name, path.map(|path| open(path)).transpose()?);
         (wad.entry, wad.path) = (entry.to_vec(), path.cloned());
@@ -91,8 +101,9 @@ struct Search<'a> {
     /// The map's folder.
     home: &'a Path,
     wad_dirs: &'a [PathBuf],
+    games: &'a [PathBuf],
     folders: Folders,
-    /// Every file under each of those, the shallowest first.
+    /// Every file under each of `wad_dirs`, the shallowest first.
     below: OnceCell<Vec<PathBuf>>,
 }
 
@@ -102,6 +113,7 @@ impl Search<'_> {
         let Self {
             home,
             wad_dirs,
+            games,
             folders,
             below,
         } = self;
@@ -149,11 +161,14 @@ impl Search<'_> {
             .collect();
         let best = found.iter().map(likeness).max();
         found.retain(|path| Some(likeness(path)) == best);
+        if found.is_empty() {
+            found.extend(games.iter().find_map(|game| folders.follow(game, name)));
+        }
         found
     }
 }
 
-fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
+pub(super) fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let walk = WalkDir::new(folder)
         .follow_links(true)
         .max_depth(DEEPEST + 1);
@@ -166,7 +181,7 @@ fn files_below(folder: &Path) -> impl Iterator<Item = PathBuf> {
     files.into_iter().map(walkdir::DirEntry::into_path)
 }
 
-fn open(path: &Path) -> Result<Wad, LoadError> {
+pub(super) fn open(path: &Path) -> Result<Wad, LoadError> {
     Wad::read(file::read(path, Wad::MAX_BYTES)?)
         .map_err(|error| LoadError::new(path, Cause::Damaged(error)))
 }

@@ -1,8 +1,14 @@
 //! The one table of what stock Half-Life's entity classes are: solid or not, drawn or not, and
 //! what they ask of the hulls, the network and the precache.
 
+mod stock;
+
 use crate::entity::Entity;
+use crate::text::decode_text;
 use Trait::*;
+use glam::DVec3;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 /// The `skin` that makes any brush entity a ladder.
 const LADDER_SKIN: i32 = -16;
@@ -41,6 +47,12 @@ enum Trait {
     Sounds,
     /// It makes temporary effects at its own place.
     Effects,
+    /// It turns about its `origin`.
+    Turns,
+    /// It walks on its origin, in a box of this half width and this height.
+    Walks(u8, u8),
+    /// Players pick it up.
+    Pickup,
 }
 
 /// A name that ends in `*` stands for every class that starts so. A class has the traits of all
@@ -48,6 +60,7 @@ enum Trait {
 const TABLE: &[(&str, &[Trait])] = &[
     ("aiscripted_*", &[ServerOnly]),
     ("ambient_*", &[ServerOnly, Sounds]),
+    ("ammo_*", &[Pickup]),
     ("env_*", &[ServerOnly]),
     ("env_beam*", &[Sent, Effects]),
     ("env_beverage*", &[Sent]),
@@ -73,30 +86,35 @@ const TABLE: &[(&str, &[Trait])] = &[
     ("func_detail", &[Scenery]),
     ("func_door", &[SolidUnless(8), TakesContents]),
     ("func_door*", &[Sounds]),
-    ("func_door_rotating", &[SolidUnless(8)]),
+    ("func_door_rotating", &[SolidUnless(8), Turns]),
     ("func_friction", &[Unseen]),
     ("func_healthcharger", &[Solid]),
     ("func_illusionary", &[Passable, Scenery]),
     ("func_ladder", &[Unseen]),
     ("func_monsterclip", &[Unseen]),
     ("func_mortar*", &[Effects]),
-    ("func_pendulum", &[SolidUnless(8)]),
+    ("func_pendulum", &[SolidUnless(8), Turns]),
     ("func_plat", &[Solid]),
     ("func_plat*", &[Sounds]),
-    ("func_platrot", &[Solid]),
+    ("func_platrot", &[Solid, Turns]),
     ("func_pushable", &[Solid, Large, Breaks]),
     ("func_pushable*", &[Effects]),
     ("func_recharge", &[Solid]),
     ("func_rot*", &[Sounds]),
-    ("func_rot_button", &[SolidUnless(1)]),
-    ("func_rotating", &[SolidUnless(64)]),
-    ("func_tank", &[Solid]),
+    ("func_rot_button", &[SolidUnless(1), Turns]),
+    ("func_rotating", &[SolidUnless(64), Turns]),
+    ("func_tank", &[Solid, Turns]),
     ("func_tank*", &[Effects]),
+    ("func_tanklaser", &[Turns]),
+    ("func_tankmortar", &[Turns]),
+    ("func_tankrocket", &[Turns]),
     ("func_track*", &[Sounds]),
-    ("func_tracktrain", &[SolidUnless(8)]),
+    ("func_trackautochange", &[Turns]),
+    ("func_trackchange", &[Turns]),
+    ("func_tracktrain", &[SolidUnless(8), Turns]),
     ("func_train", &[SolidUnless(8)]),
     ("func_train*", &[Sounds]),
-    ("func_vehicle", &[SolidUnless(8)]),
+    ("func_vehicle", &[SolidUnless(8), Turns]),
     ("func_wall", &[Solid, Scenery]),
     ("func_wall_toggle", &[Solid]),
     ("func_water", &[SolidUnless(8), TakesContents]),
@@ -121,6 +139,7 @@ const TABLE: &[(&str, &[Trait])] = &[
     ("info_texlights", &[Fleeting]),
     ("info_translucent", &[Fleeting]),
     ("infodecal*", &[Effects]),
+    ("item_*", &[Pickup]),
     ("item_airtank", &[Models(1)]),
     ("item_healthkit", &[Models(1)]),
     ("light", &[FleetingUnlessNamed]),
@@ -129,31 +148,40 @@ const TABLE: &[(&str, &[Trait])] = &[
     ("light_spot", &[FleetingUnlessNamed]),
     ("momentary_*", &[Sounds]),
     ("momentary_door", &[Solid]),
+    ("momentary_rot_button", &[Turns]),
     ("monster_alien_controller", &[Models(2)]),
-    ("monster_alien_grunt", &[Large, Models(2)]),
-    ("monster_alien_slave", &[Models(2)]),
+    ("monster_alien_grunt", &[Large, Models(2), Walks(32, 64)]),
+    ("monster_alien_slave", &[Models(2), Walks(16, 72)]),
     ("monster_alien_voltigore", &[Large]),
     ("monster_apache", &[Large, Models(6)]),
+    ("monster_babycrab", &[Walks(12, 24)]),
     ("monster_babygarg", &[Large]),
-    ("monster_bigmomma", &[Large, Models(4)]),
+    ("monster_barney", &[Walks(16, 72)]),
+    ("monster_bigmomma", &[Large, Models(4), Walks(32, 64)]),
     ("monster_blkop_apache", &[Large]),
     ("monster_blkop_osprey", &[Large]),
-    ("monster_bullchicken", &[Large, Models(3)]),
+    ("monster_bullchicken", &[Large, Models(3), Walks(32, 64)]),
     ("monster_furniture", &[Models(0)]),
-    ("monster_gargantua", &[Large, Models(4)]),
+    ("monster_gargantua", &[Large, Models(4), Walks(32, 64)]),
     ("monster_generic", &[Models(0)]),
     ("monster_geneworm", &[Large]),
-    ("monster_houndeye", &[Models(2)]),
-    ("monster_human_grunt", &[Models(2)]),
+    ("monster_gman", &[Walks(16, 72)]),
+    ("monster_headcrab", &[Walks(12, 24)]),
+    ("monster_houndeye", &[Models(2), Walks(16, 36)]),
+    ("monster_human_assassin", &[Walks(16, 72)]),
+    ("monster_human_grunt", &[Models(2), Walks(16, 72)]),
     ("monster_ichthyosaur", &[Large]),
     ("monster_miniturret", &[Models(2)]),
     ("monster_nihilanth", &[Large, Models(9)]),
     ("monster_osprey", &[Large, Models(7)]),
     ("monster_pitworm", &[Large]),
+    ("monster_scientist", &[Walks(16, 72)]),
     ("monster_sentry", &[Models(2)]),
     ("monster_shocktrooper", &[Large]),
     ("monster_tentacle", &[Large, Models(2)]),
     ("monster_turret", &[Models(2)]),
+    ("monster_vortigaunt", &[Walks(16, 72)]),
+    ("monster_zombie", &[Walks(16, 72)]),
     ("monster_*", &[Models(1)]),
     ("multi*", &[ServerOnly]),
     ("path_*", &[ServerOnly]),
@@ -162,6 +190,9 @@ const TABLE: &[(&str, &[Trait])] = &[
     ("speaker*", &[ServerOnly, Sounds]),
     ("trigger_*", &[ServerOnly, Unseen]),
     ("trigger_camera*", &[Sent]),
+    ("weapon_*", &[Pickup]),
+    ("weaponbox", &[Pickup]),
+    ("world_items", &[Pickup]),
     ("xen_plantlight", &[Models(2)]),
     ("xen_*", &[Models(1)]),
 ];
@@ -263,6 +294,80 @@ pub(crate) fn own_models(class: &[u8]) -> usize {
         _ => None,
     });
     count.unwrap_or(0)
+}
+
+/// Whether a brush entity turns about its `origin`.
+pub fn turns(entity: &Entity) -> bool {
+    has(entity.class(), Turns)
+}
+
+/// Whether players pick an entity up.
+pub fn is_pickup(entity: &Entity) -> bool {
+    has(entity.class(), Pickup)
+}
+
+/// For a monster that walks, the low and the high corner of its box about its origin.
+pub fn walking_box(entity: &Entity) -> Option<[DVec3; 2]> {
+    traits(entity.class()).find_map(|own| match own {
+        Walks(half, height) => {
+            let across = DVec3::new(half.into(), half.into(), 0.0);
+            Some([-across, across.with_z(height.into())])
+        }
+        _ => None,
+    })
+}
+
+/// Who knows a class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provenance {
+    /// Half-Life, and its FGDs.
+    Game,
+    /// Half-Life, though its FGDs leave it out.
+    Unlisted,
+    /// Compilers.
+    Compiler,
+}
+
+static KNOWN: LazyLock<BTreeMap<&[u8], Provenance>> = LazyLock::new(|| {
+    let lists = [
+        (stock::OFFERED, Provenance::Game),
+        (stock::UNLISTED, Provenance::Unlisted),
+        (stock::COMPILERS, Provenance::Compiler),
+    ];
+    let named = |(list, provenance): (&'static str, Provenance)| {
+        list.split(' ')
+            .map(move |name| (name.as_bytes(), provenance))
+    };
+    lists.into_iter().flat_map(named).collect()
+});
+
+/// `None` for a class of some mod, or of none.
+pub fn provenance(class: &[u8]) -> Option<Provenance> {
+    KNOWN.get(class).copied()
+}
+
+/// Every class that has a [`provenance`].
+pub fn known() -> impl Iterator<Item = &'static [u8]> {
+    KNOWN.keys().copied()
+}
+
+/// The model or the sprite that an entity shows, by its path in the game's folder: the one that it
+/// names, as mods allow any entity to, or else that of its class.
+pub fn shown_file(entity: &Entity) -> Option<String> {
+    let named = entity.get("model").map(<[u8]>::trim_ascii);
+    if let Some(path) = named.filter(|path| path.contains(&b'.')) {
+        return Some(decode_text(path).replace('\\', "/"));
+    }
+    let shows_it = |list: &str| list.split(' ').any(|own| own.as_bytes() == entity.class());
+    let (name, _) = stock::MODELS.iter().find(|row| shows_it(row.1))?;
+    Some(format!("models/{name}.mdl"))
+}
+
+/// The name of the sequence in which a corpse lies, or a scientist sits.
+pub fn resting_sequence(entity: &Entity) -> Option<&'static str> {
+    let (_, names) = (stock::POSES.iter()).find(|row| row.0.as_bytes() == entity.class())?;
+    let chosen = names.split(' ').nth(entity.integer("pose") as usize);
+    chosen.or(names.split(' ').next())
 }
 
 /// What goes wrong with an entity past ±4096.
