@@ -4,6 +4,7 @@ use farlands_city::Style;
 use farlands_fuzz::{CMP_PATTERN, CMP_TABLE, ROOMS, UNIVERSE, brushwork, joined, rooms, sim};
 use farlands_goldsrc::{Texture, Wad};
 use farlands_net::snapshot::{Decoder, Encoder, Limits, Own, Scene};
+use farlands_workshop::editor_files::{self, Project};
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -39,6 +40,16 @@ fn half_life() {
     let quake = "{\n\"classname\" \"worldspawn\" // old\n\"message\" \"a \\\"b\\\"\"\n{\n\
         ( 0 0 0 ) ( 0 1 0 ) ( 1 0 0 ) {fence 8 -4 30 1 0.5 0 0 0\n\
         ( 0 0 8 ) ( 0 128 8 ) ( 128 0 8 ) quark 0 0 0 1 1 //TX1\n}\n}\n";
+    let mut project = Project::of(map.clone());
+    project.paths.push(editor_files::Path {
+        nodes: vec![Default::default(); 3],
+        ..Default::default()
+    });
+    let rmfs = [8, 16, 22].map(|version| project.rmf(version));
+    seed("editor_file", rmfs.into_iter().chain([project.jmf(122)]));
+    seed("sprite", [editor_files::sprite(4, &[[1; 3], [2; 3]])]);
+    seed("fgd", [file("samples/game.fgd")]);
+    seed("check", [rooms(true).write().unwrap()]);
     seed("map", [map.write(), quake.into()]);
     let texture = |name: &[u8]| Texture::paint(name, 16, 16, |x, y| [x as u8, y as u8, 0]);
     seed("wad", [Wad::write(&[texture(b"a"), texture(b"{b")])]);

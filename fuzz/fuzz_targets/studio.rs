@@ -22,7 +22,14 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         let Some(figure) = accepted(model.figure(&pose)) else {
             continue;
         };
+        let paints = accepted(model.paints());
         for triangle in &figure.triangles {
+            assert!(
+                triangle
+                    .paint
+                    .zip(paints.as_ref())
+                    .is_none_or(|(own, all)| own < all.len())
+            );
             assert!(triangle.corners.iter().all(|corner| corner.is_finite()));
             if let Cover::Masked(mask) = triangle.cover {
                 std::hint::black_box(figure.masks[mask].has_hole(triangle.texels[0]));

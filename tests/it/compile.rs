@@ -146,7 +146,8 @@ fn a_bad_file_is_named_with_its_cause_and_cure() {
     desk.run("compile b.map")
         .fails(1, &["b.map:4: ", "`oops`", "4 | ( 0 0 0 ) ( 1 oops 0 )"]);
     desk.write("c.JMF", "JHMF");
-    desk.run("compile c.JMF").fails(1, &["export to .map"]);
+    desk.run("compile c.JMF")
+        .fails(1, &["the file ends too soon"]);
     desk.run("compile absent.map")
         .fails(1, &["absent.map: cannot read it"]);
     desk.write("hulls.txt", "32 32 72\n64 64\n");

@@ -1,10 +1,14 @@
 //! The real program, run as its users run it.
 
+#[cfg(feature = "viewer")]
+mod bench;
+mod check;
 mod city;
 mod compile;
 mod corpus;
 mod delta;
 mod editor;
+mod editor_files;
 mod entity_text;
 mod faults;
 mod finishing;

@@ -4,6 +4,7 @@
 use crate::support::*;
 use farlands_workshop::Level;
 use farlands_workshop::brushes::block;
+use farlands_workshop::editor_files::Project;
 use image::RgbImage;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -407,6 +408,50 @@ fn a_mapper_sees_hulls_saves_errors_and_leaks_in_one_window() {
     }
     player.hold("w", |player| player.place()[0] < 200.0);
     assert_ne!(player.picture("resized").get_pixel(780, 300).0, [0; 3]);
+    player.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, ImageMagick and lavapipe"]
+fn a_mapper_switches_overlays_and_mends_a_fault_in_an_editors_file() {
+    let level = |target: &str| {
+        let level = lit_room().point("trigger_relay", [100, 100, 60], &[("target", target)]);
+        level.point("env_spark", [0, 100, 60], &[("targetname", "spark")])
+    };
+    let desk = Desk::with(&level("sprak"));
+    desk.write("a.jmf", Project::of(level("sprak").map()).jmf(122));
+    let (_turn, mut player) = (turn(), Player::start(desk, &["a.jmf"]));
+    player.see("entities, findings");
+    player.wait("the full light", |player| !player.title().contains("draft"));
+    player.send("key g");
+    player.see("flying");
+    let alerts = |player: &mut Player| {
+        count(&player.picture("finding"), |[red, green, _]| {
+            red > 120 && green < 45
+        })
+    };
+    player.wait("a finding", |player| alerts(player) > 2000);
+    let place = player.place();
+    player
+        .desk
+        .write("a.jmf", Project::of(level("spark").map()).jmf(122));
+    player.wait("a reload", |player| alerts(player) == 0);
+    for (key, word) in ["t", "k", "l", "v", "r", "i", "o"].into_iter().zip([
+        "triggers",
+        "clips",
+        "links",
+        "wireframe",
+        "wpoly",
+        "aim",
+        "PVS frozen",
+    ]) {
+        player.send(&format!("key {key}"));
+        player.see(word);
+    }
+    assert!(
+        count(&player.picture("overlays"), |pixel| pixel == [255, 240, 60]) > 30
+            && player.place() == place
+    );
     player.quit();
 }
 

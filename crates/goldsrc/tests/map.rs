@@ -119,7 +119,7 @@ fn a_fault_gives_its_line() {
         Map::read(b"JHMF\x79\0\0\0")
             .unwrap_err()
             .to_string()
-            .contains("export to .map")
+            .contains("damaged")
     );
 }
 

@@ -118,11 +118,14 @@ impl Gpu {
 
     /// Waits until the GPU has done all that it was given.
     pub fn finish(&self) -> Result<(), ViewError> {
-        self.check()?;
+        let earlier = self.check();
+        if earlier.as_ref().is_err_and(ViewError::is_final) {
+            return earlier;
+        }
         // wgpu panics if the device is lost while it waits. That is told like any other loss.
         let wait = || self.device.poll(wgpu::PollType::wait_indefinitely());
         let waited = catch_unwind(AssertUnwindSafe(wait));
-        self.check()?;
+        self.check().and(earlier)?;
         let waited = waited.map_err(|_| ViewError::Lost("it stopped while drawing".into()))?;
         (waited.map(drop)).map_err(|error| ViewError::Device(error.to_string()))
     }

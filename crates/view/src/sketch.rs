@@ -5,6 +5,7 @@ use crate::list::{Draw, List, Placing, Sight, span};
 use crate::pipelines::Pen;
 use farlands_sim::{Frame, MAP_UNIT, Position};
 use glam::{DQuat, DVec3, Quat, Vec3};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 /// Unlit triangles and lines.
@@ -114,10 +115,12 @@ pub struct Sketches(Vec<(Arc<Sketch>, wgpu::Buffer, f64)>);
 impl Sketches {
     pub fn draw(&mut self, gpu: &Gpu, sight: &Sight, list: &mut List) {
         let given = sight.scene.sketches;
-        self.0
-            .retain(|(kept, ..)| given.iter().any(|sketch| Arc::ptr_eq(kept, sketch)));
+        let addresses: HashSet<*const Sketch> = given.iter().map(Arc::as_ptr).collect();
+        (self.0).retain(|(kept, ..)| addresses.contains(&Arc::as_ptr(kept)));
+        let mut known: HashSet<*const Sketch> =
+            self.0.iter().map(|own| Arc::as_ptr(&own.0)).collect();
         for sketch in given {
-            if !self.0.iter().any(|(kept, ..)| Arc::ptr_eq(kept, sketch)) {
+            if known.insert(Arc::as_ptr(sketch)) {
                 let points = || {
                     sketch
                         .triangles

@@ -1,6 +1,7 @@
 //! Makes the files that the project ships, and the maps that its tests and benchmarks compile.
 
 pub mod brushes;
+pub mod editor_files;
 pub mod grove;
 mod highlands;
 mod level;

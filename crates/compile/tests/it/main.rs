@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod budget;
+mod change;
 mod contents;
 mod cuts;
 mod entities;

@@ -5,6 +5,7 @@ use super::{Notes, Overlay};
 use crate::map::is_drawn;
 use crate::sketch::Sketch;
 use farlands_goldsrc::bsp::Bsp;
+use farlands_goldsrc::geometry::Bounds;
 use farlands_goldsrc::{Contents, classes};
 use glam::{DQuat, DVec3};
 use std::collections::BTreeMap;
@@ -16,6 +17,9 @@ const CLIP: [u8; 4] = [190, 70, 255, 56];
 const FAULT: [u8; 4] = [255, 40, 40, 255];
 const DOUBT: [u8; 4] = [255, 200, 0, 255];
 
+/// A sketch, and the box that the eye must be outside of for it to be shown.
+pub type Piece = (Arc<Sketch>, Bounds);
+
 /// `has_models` says whether the entities that have a model or a sprite show that.
 pub fn sketches(
     overlay: Overlay,
@@ -23,7 +27,8 @@ pub fn sketches(
     bsp: &Bsp,
     notes: &Notes,
     has_models: bool,
-) -> Vec<Arc<Sketch>> {
+) -> Vec<Piece> {
+    let mut pieces = Vec::new();
     let mut by_colour: BTreeMap<[u8; 4], Sketch> = BTreeMap::new();
     let mut draw = |colour: [u8; 4], add: &dyn Fn(&mut Sketch)| {
         add(by_colour
@@ -55,12 +60,20 @@ pub fn sketches(
                 let ahead = DQuat::from_rotation_z(angles.y.to_radians())
                     * DVec3::X
                     * (bounds.size().x + 4.0);
-                draw([red, green, blue, 64], &|sketch| {
+                let add = |sketch: &mut Sketch| {
                     add_box(sketch, bounds);
                     if faces_somewhere {
                         add_arrow(sketch, bounds.centre(), bounds.centre() + ahead, 1.0);
                     }
-                });
+                };
+                // A player starts inside a spawn's box, which would tint all that they see.
+                if classes::is_spawn(entity) {
+                    let mut sketch = Sketch::in_site(site, [red, green, blue, 64]);
+                    add(&mut sketch);
+                    pieces.push((sketch.into(), bounds.grown(8.0)));
+                } else {
+                    draw([red, green, blue, 64], &add);
+                }
             }
         }
         (Overlay::Triggers, _) => {
@@ -96,5 +109,10 @@ pub fn sketches(
         }
         _ => {}
     }
-    by_colour.into_values().map(Arc::new).collect()
+    pieces.extend(
+        by_colour
+            .into_values()
+            .map(|own| (own.into(), Bounds::EMPTY)),
+    );
+    pieces
 }

@@ -22,7 +22,8 @@ use glam::{DQuat, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-/// Map units within which an entity has its label.
+/// Map units between which an entity has its label. A nearer one is the spawn that the player stands in.
+const NEAREST_LABEL: f64 = 32.0;
 const LABEL_REACH: f64 = 1024.0;
 const FAULT: [u8; 4] = crate::text::ALERT;
 const DOUBT: [u8; 4] = [110, 76, 0, 220];
@@ -64,7 +65,7 @@ pub struct Bench {
     bsp: Arc<Bsp>,
     notes: Notes,
     /// By overlay, and by whether models are shown beside it.
-    fixed: BTreeMap<(Overlay, bool), Vec<Arc<Sketch>>>,
+    fixed: BTreeMap<(Overlay, bool), Vec<fixed::Piece>>,
     /// By model and hull.
     hulls: BTreeMap<(usize, usize), Vec<Winding>>,
     /// The brush entities' part of a hull, with its number and their places.
@@ -116,7 +117,9 @@ impl Bench {
                 .fixed
                 .entry((overlay, has_models))
                 .or_insert_with(build);
-            marks.sketches.extend_from_slice(fixed);
+            let outside =
+                (fixed.iter()).filter(|(_, bounds)| !bounds.touches(&Bounds::of([frustum.eye])));
+            marks.sketches.extend(outside.map(|own| own.0.clone()));
             marks
                 .sketches
                 .extend(overlay.hull().map(|hull| self.movers(hull, &placed)));
@@ -231,7 +234,7 @@ impl Bench {
                     .iter()
                     .any(|&own| self.is_in_sight(frustum.eye, own))
             };
-            if distance < LABEL_REACH && is_in_view(point) && is_seen() {
+            if (NEAREST_LABEL..LABEL_REACH).contains(&distance) && is_in_view(point) && is_seen() {
                 let name = name.map(|name| format!(" \"{}\"", printable(name)));
                 let text = printable(entity.class()) + &name.unwrap_or_default();
                 ranked.push((2, distance, label(point, &text)));

@@ -29,21 +29,16 @@ pub fn surface(
     wanted.map(|polygon| polygon.winding).collect()
 }
 
-/// For a level with no source: the walls of hull 1 at which a player touches nothing of hull 0. Each is
-/// moved back by the player's reach, to about where its brush was.
+/// For a level with no source: the walls of hull 1 at which a player touches nothing of hull 0. They
+/// stand off from their brushes by the player's reach.
 pub fn unexplained_walls(bsp: &Bsp) -> Vec<Winding> {
     let half = DVec3::from(HULL_HALF_SIZES[1]);
     let is_bare = |wall: &Winding| {
         let [min, max] = [-half, half].map(|corner| wall.centre() + corner);
         (bsp.hull(0, 0)).is_some_and(|hull| !hull.is_touched_by(Bounds { min, max }.grown(2.0)))
     };
-    let moved_back = |wall: Winding| {
-        let normal = wall.area_vector().normalize_or_zero();
-        let back = normal * normal.abs().dot(half);
-        Winding(wall.0.iter().map(|corner| corner - back).collect())
-    };
     let walls = surface(bsp, 0, 1, |contents| contents == Contents::SOLID).into_iter();
-    walls.filter(is_bare).map(moved_back).collect()
+    walls.filter(is_bare).collect()
 }
 
 pub fn add_placed(sketch: &mut Sketch, polygons: &[Winding], origin: DVec3, rotation: DQuat) {
