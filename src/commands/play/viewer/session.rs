@@ -15,8 +15,8 @@ use farlands_view::camera::{self, Flyer};
 use farlands_view::{Command, Controls, Corner, HELP, MAP_HELP, Panel, Scene, Window};
 use std::time::{Duration, Instant};
 
-/// While a saved file is compiled and the player keeps still, frames are this far apart and leave it the cores.
-const WAITING_FRAME: Duration = Duration::from_millis(500);
+/// While a saved file is compiled and no control is touched, frames are this far apart and leave it the cores.
+const WAITING_FRAME: Duration = Duration::from_secs(1);
 const NAP: Duration = Duration::from_millis(2);
 
 pub struct Session {
@@ -76,7 +76,7 @@ impl Session {
         }
         self.shows_help = arguments.frames.is_none();
         (self.overlays).adopt(glimpse.moment.universe(), self.game.opened());
-        let mut drawn = Instant::now();
+        let (mut drawn, mut resting) = (Instant::now(), Input::default());
         let mut readout = Readout::new(arguments.frames.is_some());
         for _ in 0..arguments.frames.map_or(u64::MAX, u64::from) {
             let (mut controls, seconds) = self.window.poll();
@@ -95,10 +95,9 @@ impl Session {
             if !std::ptr::eq(old.plan(), glimpse.moment.universe().plan()) {
                 self.adopt(arguments, &glimpse);
             }
-            let last = eye;
             eye = self.eye(&controls.input, seconds, &glimpse);
-            let is_still = (last.position, last.rotation) == (eye.position, eye.rotation)
-                && controls.commands.is_empty();
+            let is_still = controls.input == resting && controls.commands.is_empty();
+            (resting.yaw, resting.pitch) = (controls.input.yaw, controls.input.pitch);
             if is_still && self.game.is_reloading() && drawn.elapsed() < WAITING_FRAME {
                 std::thread::sleep(NAP);
                 continue;
