@@ -119,7 +119,10 @@ impl<'a> Job<'a> {
                 false => String::new(),
             };
             let drawn = wpoly::summary(&compiled.bsp);
-            console::print(&(self.inputs.text(compiled) + &table + &drawn + &checked + &written));
+            let fitted = text::remedies("It was made to fit by", &compiled.remedies);
+            console::print(
+                &(self.inputs.text(compiled) + &fitted + &table + &drawn + &checked + &written),
+            );
         }
     }
 
@@ -355,7 +358,8 @@ impl<'a> Job<'a> {
                 let exceeded = overflow.exceeded.iter().map(|usage| usage.resource);
                 let is_wanted =
                     |resource| self.flags.budget || exceeded.clone().any(|own| own == resource);
-                format!("\n{}", text::budget(&overflow.budget, is_wanted))
+                let fit = text::unfit(overflow, self.flags.fit);
+                format!("\n{}{fit}", text::budget(&overflow.budget, is_wanted))
             }
             _ => String::new(),
         };

@@ -14,10 +14,12 @@ mod watcher;
 mod world;
 
 use clap::Parser;
+use commands::entities::ripent;
 use commands::{Command, steps};
 use console::Failure;
 use editor::step::Step;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Geometry makes many small polygons, and with the system's allocator a compile takes a tenth longer.
@@ -34,12 +36,11 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let mut words = std::env::args_os();
-    let step = words
-        .next()
-        .and_then(|program| Step::of_program(program.as_ref()));
+    let program = PathBuf::from(words.next().unwrap_or_default());
     let words: Vec<OsString> = words.collect();
-    let outcome = match step {
+    let outcome = match Step::of_program(&program) {
         Some(step) => steps::run(step, &words),
+        None if ripent::is_program(&program) => ripent::run(&words),
         None => Arguments::try_parse().map_or_else(answer, |arguments| arguments.command.run()),
     };
     // A program that asked for JSON gets it however early the call fails.

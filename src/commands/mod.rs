@@ -7,13 +7,17 @@ mod compile;
 mod convert;
 mod coords;
 mod delta;
+pub mod entities;
 mod inspect;
+mod optimize;
+mod pack;
 mod play;
 mod serve;
 mod setup;
 mod simulate;
 pub mod steps;
 mod trace;
+mod wad;
 
 use crate::console::Failure;
 use crate::editor::step::Step;
@@ -29,6 +33,16 @@ pub enum Command {
     Inspect(Box<inspect::Inspect>),
     /// Turn a grid or a city into a .map and a WAD, or an .rmf or a .jmf into a .map
     Convert(Box<convert::Convert>),
+    /// Give anyone's BSP the same collision in fewer clipnodes, and drop what nothing reaches
+    Optimize(optimize::Optimize),
+    /// Zip a BSP with its .res, and with all that it needs and the base game lacks
+    Pack(pack::Pack),
+    /// Export a BSP's entities as text, or import them
+    #[command(subcommand)]
+    Entities(entities::Entities),
+    /// Build a WAD from pictures, or extract the pictures of a WAD or a BSP
+    #[command(subcommand)]
+    Wad(wad::Wad),
     /// Show a GTA coordinate in every form
     Coords(coords::Coords),
     /// Run a world without a window, and print a hash of where everything ends
@@ -57,7 +71,9 @@ pub enum Command {
     Vis(steps::Words),
     /// The fourth step: light
     Rad(steps::Words),
-    /// Put hlcsg, hlbsp, hlvis and hlrad in a folder for an editor to run, with the FGD and tool WAD
+    /// Export or import entities, by the words of SDHLT's ripent
+    Ripent(steps::Words),
+    /// Put hlcsg, hlbsp, hlvis, hlrad and ripent in a folder for an editor to run, with the FGD and tool WAD
     Setup(setup::Setup),
 }
 
@@ -68,6 +84,11 @@ impl Command {
             Self::Check(arguments) => check::run(&arguments),
             Self::Inspect(arguments) => inspect::run(&arguments),
             Self::Convert(arguments) => convert::run(&arguments),
+            Self::Optimize(arguments) => optimize::run(&arguments),
+            Self::Pack(arguments) => pack::run(&arguments),
+            Self::Entities(arguments) => entities::run(&arguments),
+            Self::Wad(arguments) => wad::run(&arguments),
+            Self::Ripent(call) => entities::ripent::run(&call.words),
             Self::Coords(arguments) => coords::run(&arguments),
             Self::Simulate(arguments) => simulate::run(&arguments),
             Self::Play(arguments) => play::run(&arguments),

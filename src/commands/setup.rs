@@ -54,12 +54,11 @@ pub fn run(arguments: &Setup) -> Result<(), Failure> {
         ))
     })?;
     guard.make_folder(folder)?;
-    let claim_program = |step: Step| {
-        let name = if arguments.sdhlt_names {
-            format!("sdHL{}", step.name().to_uppercase())
-        } else {
-            format!("hl{}", step.name())
-        };
+    let name = |step: Step| match arguments.sdhlt_names {
+        true => format!("sdHL{}", step.name().to_uppercase()),
+        false => format!("hl{}", step.name()),
+    };
+    let claim_program = |name: String| {
         let is_ours = |file: &[u8]| file.windows(MARK.len()).any(|bytes| bytes == MARK);
         guard.unnamed(
             &folder.join(name + env::consts::EXE_SUFFIX),
@@ -71,11 +70,24 @@ pub fn run(arguments: &Setup) -> Result<(), Failure> {
         let is_ours = |old: &[u8]| file.editions.contains(&crc32fast::hash(old));
         guard.unnamed(&folder.join(file.name), file.kind, is_ours)
     };
-    let programs: Vec<Output> = Step::ALL
+    let mut programs: Vec<Output> = Step::ALL
+        .map(name)
         .into_iter()
         .map(claim_program)
         .collect::<Result<_, _>>()?;
     let files: Vec<Output> = SHIPPED.iter().map(claim_file).collect::<Result<_, _>>()?;
+    // The editor's button does not need it, so another maker's may stay.
+    match claim_program(
+        if arguments.sdhlt_names {
+            "sdRIPENT"
+        } else {
+            "ripent"
+        }
+        .into(),
+    ) {
+        Ok(output) => programs.push(output),
+        Err(error) => console::note(&format!("note: {error}")),
+    }
     for output in &programs {
         output.save_program(&own)?;
         console::print(&output.path().display().to_string());

@@ -12,7 +12,7 @@ use farlands_load::{SourceOptions, load_hull_sizes};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-const MOST_THREADS: i64 = 1024;
+pub const MOST_THREADS: i64 = 1024;
 pub const LEAF_SIZES: RangeInclusive<i64> = 64..=65536;
 
 #[derive(Args, Clone, Default, PartialEq)]
@@ -53,6 +53,9 @@ pub struct Flags {
     /// Show what spends each limit, and what each cure would save
     #[arg(long)]
     pub budget: bool,
+    /// Past a limit, apply the cures that change no play until the map fits, and list them
+    #[arg(long)]
+    pub fit: bool,
     /// Build a map that leaks, with its outside unfilled
     #[arg(long)]
     pub allow_leaks: bool,
@@ -180,6 +183,7 @@ impl Flags {
             no_sky_clip: self.no_sky_clip,
             hull_file: self.hull_file.clone(),
             optimize: self.optimize,
+            fit: self.fit,
             max_leaf_size: self.max_leaf_size,
             no_far_models: self.no_far_models,
             ..Self::default()
@@ -233,7 +237,7 @@ impl Flags {
         options.clip_economy = self.clip_economy.then_some(true);
         options.sky_clip = self.no_sky_clip.then_some(false);
         options.no_hull = [1, 2, 3].map(|hull| self.no_clip || self.no_hull.contains(&hull));
-        options.optimize = self.optimize;
+        (options.optimize, options.fit) = (self.optimize, self.fit);
         options.no_far_models = self.no_far_models;
         if let Some(path) = &self.hull_file {
             options.hull_sizes = load_hull_sizes(path, source)?;

@@ -8,5 +8,6 @@ pub mod light;
 pub mod reach;
 pub mod replace;
 pub mod source;
+pub mod target;
 pub mod values;
 pub mod world;

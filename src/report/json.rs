@@ -24,6 +24,7 @@ pub fn compile(
         Ok(compiled) => {
             let mut report = level(output, &compiled.bsp, &compiled.usage);
             report["budget"] = budget(&compiled.budget);
+            report["fit"] = compiled.remedies.iter().map(ToString::to_string).collect();
             report["wpoly"] = wpoly::json(output, wpoly::with_vis(&compiled.bsp));
             report
         }

@@ -4,7 +4,9 @@ use crate::console::{counted, located};
 use crate::flags::compile::Flags;
 use crate::mods::needs;
 use crate::watcher::likewise;
-use farlands_compile::{Budget, CompileError, Compiled, Cure, Needs, coordinates};
+use farlands_compile::{
+    Budget, CompileError, Compiled, Cure, Needs, Overflow, Remedy, coordinates,
+};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::limits::{Resource, Target, Usage};
 use farlands_goldsrc::printable;
@@ -45,6 +47,46 @@ pub fn compiled(compiled: &Compiled, flags: &Flags) -> String {
         }
     }
     text
+}
+
+/// A list under its heading, or nothing.
+pub fn remedies(heading: &str, remedies: &[Remedy]) -> String {
+    let lines: String = remedies.iter().map(|own| format!("  - {own}\n")).collect();
+    match lines.is_empty() {
+        true => lines,
+        false => format!("{heading}:\n{lines}"),
+    }
+}
+
+/// What `--fit` has done, or would do, for a level that is over a limit.
+pub fn unfit(overflow: &Overflow, was_asked: bool) -> String {
+    if was_asked && overflow.in_spite_of.is_empty() {
+        return "None of the cures of --fit applies.\n".into();
+    }
+    remedies(
+        "That remains after --fit has helped by",
+        &overflow.in_spite_of,
+    ) + &remedies(
+        "--fit makes it fit, with no change to play, by",
+        &overflow.would_fit_by,
+    )
+}
+
+/// Each limit before and after a change.
+pub fn change(target: Target, before: &[Usage], after: &[Usage]) -> String {
+    let row = |(old, new): (&Usage, &Usage)| {
+        format!(
+            "{:<28}{:>9}{}",
+            new.resource.name(),
+            old.used,
+            standing(new)
+        )
+    };
+    let heading = format!("Limits of {}", target.name());
+    format!(
+        "{heading:<28}{:>9}{:>9}{:>10}\n",
+        "before", "after", "limit"
+    ) + &before.iter().zip(after).map(row).collect::<String>()
 }
 
 /// Every fault of a compile that failed, each on its line. The first line lacks its `error:`.
@@ -161,25 +203,24 @@ pub fn inspection(file: &Path, bsp: &Bsp, target: Target) -> String {
     text + &limits(target, bsp.usage(target).iter()) + &needs::text(&Needs::of(bsp), None, target)
 }
 
-fn limits<'a>(target: Target, usage: impl Iterator<Item = &'a Usage>) -> String {
-    let row = |usage: &Usage| {
-        let verdict = if usage.is_fatal() {
-            "  OVER: will not load"
-        } else if usage.share() > 1.0 {
-            "  over what is safe"
-        } else {
-            ""
-        };
-        let limit = usage.limit().map_or_else(
-            || format!("{:>10}", "none"),
-            |limit| format!("{limit:>10}{:>7.1}%", 100.0 * usage.share()),
-        );
-        format!(
-            "{:<28}{:>9}{limit}{verdict}\n",
-            usage.resource.name(),
-            usage.used
-        )
+/// The end of a limit's row.
+fn standing(usage: &Usage) -> String {
+    let verdict = if usage.is_fatal() {
+        "  OVER: will not load"
+    } else if usage.share() > 1.0 {
+        "  over what is safe"
+    } else {
+        ""
     };
+    let limit = usage.limit().map_or_else(
+        || format!("{:>10}", "none"),
+        |limit| format!("{limit:>10}{:>7.1}%", 100.0 * usage.share()),
+    );
+    format!("{:>9}{limit}{verdict}\n", usage.used)
+}
+
+fn limits<'a>(target: Target, usage: impl Iterator<Item = &'a Usage>) -> String {
+    let row = |usage: &Usage| format!("{:<28}{}", usage.resource.name(), standing(usage));
     format!(
         "{:<28}{:>9}{:>10}\n",
         format!("Limits of {}", target.name()),

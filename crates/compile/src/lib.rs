@@ -7,6 +7,7 @@ mod base;
 mod budget;
 mod change;
 mod error;
+mod fit;
 mod geometry;
 mod options;
 mod origins;
@@ -14,6 +15,7 @@ mod outcome;
 mod parameters;
 mod passes;
 mod pipeline;
+mod rework;
 mod scene;
 
 pub use base::diagnostic::{Diagnostic, Problem};
@@ -23,6 +25,7 @@ pub use base::progress::{Event, Stage};
 pub use budget::{Breakdown, Budget, Cure, Overflow, Spender};
 pub use change::Change;
 pub use error::CompileError;
+pub use fit::Remedy;
 pub use options::{Options, Stop};
 pub use origins::{Origins, SideOrigin};
 pub use outcome::Compiled;
@@ -36,7 +39,7 @@ pub use scene::textures::{ListedWad, WadUse};
 use base::findings::Findings;
 use base::progress::Report;
 use farlands_goldsrc::bsp::Bsp;
-use farlands_goldsrc::map::Map;
+use farlands_goldsrc::map::{EntityText, Map};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Bytes of address space for each worker. A tree is as deep as a convex room has walls.
@@ -67,7 +70,7 @@ pub fn revis(
 ) -> Result<Compiled, CompileError> {
     check(&bsp)?;
     on_threads(options, &report, |report, _| {
-        pipeline::revis(bsp, map, options, report)
+        rework::revis(bsp, map, options, report)
     })
 }
 
@@ -83,7 +86,7 @@ pub fn relight(
 ) -> Result<Compiled, CompileError> {
     check(&bsp)?;
     on_threads(options, &report, |report, _| {
-        pipeline::relight(bsp, map, wads, options, report)
+        rework::relight(bsp, map, wads, options, report)
     })
 }
 
@@ -96,7 +99,36 @@ pub fn update_entities(
 ) -> Result<Compiled, CompileError> {
     check(&bsp)?;
     on_threads(options, &report, |report, findings| {
-        pipeline::update_entities(bsp, map, options, report, findings)
+        rework::update_entities(bsp, map, options, report, findings)
+    })
+}
+
+/// Builds anyone's clip hulls again with fewer clipnodes, and drops the records that nothing reaches.
+///
+/// No surface moves by more than 1/16 unit, and no count grows. Faces, light, vis and entities stay.
+/// The limits of [`Options::target`] are only counted.
+pub fn optimize(
+    bsp: Bsp,
+    options: &Options,
+    report: impl Fn(Event) + Sync,
+) -> Result<Compiled, CompileError> {
+    check(&bsp)?;
+    on_threads(options, &report, |report, _| {
+        Ok(rework::optimize(bsp, options, report))
+    })
+}
+
+/// Gives a BSP the entities of an `.ent` file. Those that it does not have yet are checked and
+/// mended as a map's are.
+pub fn import_entities(
+    bsp: Bsp,
+    written: &[EntityText],
+    options: &Options,
+    report: impl Fn(Event) + Sync,
+) -> Result<Compiled, CompileError> {
+    check(&bsp)?;
+    on_threads(options, &report, |report, findings| {
+        rework::import_entities(bsp, written, options, report, findings)
     })
 }
 

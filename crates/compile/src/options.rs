@@ -54,6 +54,8 @@ pub struct Options {
     pub hull_sizes: HullSizes,
     /// Search far longer for fewer clipnodes.
     pub optimize: bool,
+    /// Past a limit, apply each [`Remedy`](crate::Remedy) that is needed.
+    pub fit: bool,
     /// The engine whose limits the level must keep; `None` for no limits.
     pub target: Option<Target>,
     /// Leave faces beyond ±32767 in the world, where no engine draws them. Without a

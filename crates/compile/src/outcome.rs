@@ -5,6 +5,7 @@ use crate::base::place::Place;
 use crate::base::progress::Report;
 use crate::budget::{Budget, Overflow};
 use crate::error::CompileError;
+use crate::fit::Remedy;
 use crate::options::Options;
 use crate::origins::Origins;
 use crate::passes::engine;
@@ -30,6 +31,8 @@ pub struct Compiled {
     pub emitting_faces: Option<usize>,
     /// Where its parts are in the map.
     pub origins: Origins,
+    /// What [`Options::fit`] has done.
+    pub remedies: Vec<Remedy>,
 }
 
 impl Compiled {
@@ -48,6 +51,7 @@ impl Compiled {
             wad_use: Vec::new(),
             emitting_faces: None,
             origins: Origins::default(),
+            remedies: Vec::new(),
             bsp,
             usage,
         }
@@ -64,8 +68,12 @@ impl Compiled {
         }
         let exceeded: Vec<Usage> = self.usage.iter().copied().filter(Usage::is_fatal).collect();
         if !exceeded.is_empty() {
-            let budget = self.budget;
-            return Err(CompileError::Limit(Box::new(Overflow { exceeded, budget })));
+            return Err(CompileError::Limit(Box::new(Overflow {
+                exceeded,
+                budget: self.budget,
+                in_spite_of: self.remedies,
+                would_fit_by: Vec::new(),
+            })));
         }
         let target = options.target.unwrap_or_default();
         for problem in self

@@ -14,7 +14,8 @@ pub struct FormatError {
 }
 
 impl FormatError {
-    pub(crate) fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
+    /// From the part of the file, and what is wrong with it.
+    pub fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
         Self {
             place: place.into(),
             cause: cause.into(),

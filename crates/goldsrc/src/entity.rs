@@ -3,7 +3,7 @@
 use glam::DVec3;
 
 /// Ordered keys and values. They are bytes, as the game's own fonts use codes past ASCII.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Entity {
     /// Each key with its value, in file order.

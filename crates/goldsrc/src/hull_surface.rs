@@ -16,6 +16,10 @@ pub struct HullPolygon {
     pub winding: Winding,
     /// What it encloses: solid, or else a liquid or sky.
     pub contents: Contents,
+    /// The index of the BSP's plane that it lies in.
+    pub plane: u32,
+    /// Whether its front is that plane's back.
+    pub is_reversed: bool,
 }
 
 /// The hull shares its nodes so heavily that walking every path would not end in useful time.
@@ -33,7 +37,7 @@ impl Hull<'_> {
             let Ok((plane, children)) = self.node(index) else {
                 continue;
             };
-            let (plane, tag) = (plane.widened(), index as u32);
+            let (plane, number, tag) = (plane.widened(), self.plane_of(index), index as u32);
             steps += cell.corners().count();
             let halves = [cell.behind(&plane.flipped(), tag), cell.behind(&plane, tag)];
             if let [Some(_), Some(back)] = &halves
@@ -44,7 +48,7 @@ impl Hull<'_> {
                     polygons.extend(
                         borders
                             .into_iter()
-                            .filter_map(|(back, piece)| border(front, back, piece)),
+                            .filter_map(|(back, piece)| border([front, back], piece, number)),
                     );
                 }
             }
@@ -118,18 +122,16 @@ impl Hull<'_> {
     }
 }
 
-fn border(front: Contents, back: Contents, winding: Winding) -> Option<HullPolygon> {
-    if front == back {
-        None
-    } else if front == Contents::SOLID || back == Contents::EMPTY {
-        Some(HullPolygon {
-            winding: winding.reversed(),
-            contents: front,
-        })
-    } else {
-        Some(HullPolygon {
-            winding,
-            contents: back,
-        })
-    }
+fn border([front, back]: [Contents; 2], winding: Winding, plane: u32) -> Option<HullPolygon> {
+    let is_reversed = front == Contents::SOLID || back == Contents::EMPTY;
+    (front != back).then(|| HullPolygon {
+        winding: if is_reversed {
+            winding.reversed()
+        } else {
+            winding
+        },
+        contents: if is_reversed { front } else { back },
+        plane,
+        is_reversed,
+    })
 }

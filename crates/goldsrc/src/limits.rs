@@ -126,7 +126,7 @@ impl Usage {
                 "players, shots and gibs take slots too, and one too many stops the game. Delete or join entities, or raise max_edicts in the mod's gameinfo.txt"
             }
             (Models, _) => {
-                "Half-Life's own 82 models and sprites and those of the map's entities share 511 slots with them, and one too many stops the game at load. Join brush entities, or make fixed ones func_detail"
+                "Half-Life's own 82 models and sprites and those of the map's entities share 511 slots with them, and one too many stops the game at load. Join brush entities, as --fit does with those that are alike, or make fixed ones func_detail"
             }
             (WorldLeaves, _) if self.used > 8192 => {
                 "single player and HLTV may stop with \"oversized model->numleafs\". Tie small brushes to a func_wall; --budget shows where"

@@ -124,8 +124,64 @@ impl Palette {
     }
 }
 
+/// Finds the entry that is nearest to a colour.
+pub(crate) struct Nearest(Vec<([u8; 3], u8)>);
+
+impl Nearest {
+    /// From colours and their entries.
+    pub fn new(entries: impl Iterator<Item = ([u8; 3], u8)>) -> Self {
+        let mut entries: Vec<([u8; 3], u8)> = entries.collect();
+        entries.sort_by_key(|(colour, _)| colour[1]);
+        Self(entries)
+    }
+
+    pub fn entry(&self, colour: [u8; 3]) -> u8 {
+        let apart = |other: [u8; 3], c: usize| u32::from(colour[c].abs_diff(other[c])).pow(2);
+        let (darker, lighter) =
+            (self.0).split_at(self.0.partition_point(|own| own.0[1] < colour[1]));
+        let mut best = (u32::MAX, 0);
+        // Each way ends where green alone differs more than the best does in all.
+        let mut ends_at = |&(other, entry): &([u8; 3], u8)| {
+            best = best.min(((0..3).map(|c| apart(other, c)).sum(), entry));
+            apart(other, 1) > best.0
+        };
+        lighter.iter().any(&mut ends_at);
+        darker.iter().rev().any(ends_at);
+        best.1
+    }
+}
+
+/// Up to `most` colours for some pixels: those of [`Palette`], each then moved to the mean of the
+/// pixels that are nearest to it (Lloyd 1982). Pixels that have no more keep theirs.
+pub(crate) fn refined(pixels: &[[u8; 3]], most: usize) -> Vec<[u8; 3]> {
+    const ROUNDS: usize = 6;
+    const SAMPLES: usize = 1 << 17;
+    let mut colours = Palette::new(pixels.iter().copied(), most).colours;
+    for _ in 0..ROUNDS {
+        let nearest = Nearest::new(colours.iter().copied().zip(0..=u8::MAX));
+        let mut groups: Vec<Vec<[u8; 3]>> = vec![Vec::new(); colours.len()];
+        // An odd step does not keep to a few columns.
+        for &pixel in pixels.iter().step_by((pixels.len() / SAMPLES) | 1) {
+            groups[usize::from(nearest.entry(pixel))].push(pixel);
+        }
+        for (colour, group) in colours.iter_mut().zip(groups) {
+            *colour = mean(group.into_iter().map(Some)).unwrap_or(*colour);
+        }
+    }
+    colours
+}
+
+/// Rows of this many columns, with each four pixels as one.
+pub(crate) fn halved(level: &[Option<[u8; 3]>], columns: usize) -> Vec<Option<[u8; 3]>> {
+    let halved = level.chunks(2 * columns).flat_map(|rows| {
+        let block = move |x: usize| [0, 1, columns, columns + 1].map(|i| rows[2 * x + i]);
+        (0..columns / 2).map(move |x| mean(block(x).into_iter()))
+    });
+    halved.collect()
+}
+
 /// `None` if under half of the pixels have a colour.
-pub(crate) fn mean(pixels: impl Iterator<Item = Option<[u8; 3]>>) -> Option<[u8; 3]> {
+fn mean(pixels: impl Iterator<Item = Option<[u8; 3]>>) -> Option<[u8; 3]> {
     let (mut sum, mut count, mut all) = ([0_usize; 3], 0, 0);
     for pixel in pixels {
         all += 1;

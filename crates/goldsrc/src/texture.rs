@@ -59,15 +59,8 @@ impl Texture {
         let palette = Palette::new(level.iter().flatten().copied(), 255);
         let mips = [0, 1, 2, 3].map(|halvings: u32| {
             let entry = |pixel: &Option<[u8; 3]>| pixel.map_or(255, |colour| palette.entry(colour));
-            let (mip, columns) = (
-                level.iter().map(entry).collect(),
-                (width >> halvings) as usize,
-            );
-            let halved = level.chunks(2 * columns).flat_map(|rows| {
-                let block = move |x: usize| [0, 1, columns, columns + 1].map(|i| rows[2 * x + i]);
-                (0..columns / 2).map(move |x| palette::mean(block(x).into_iter()))
-            });
-            level = halved.collect();
+            let mip = level.iter().map(entry).collect();
+            level = palette::halved(&level, (width >> halvings) as usize);
             mip
         });
         let mut palette = palette.colours;
@@ -136,7 +129,7 @@ impl Texture {
     }
 
     /// The bytes that it takes in a file.
-    pub(crate) fn stored_size(&self) -> usize {
+    pub fn stored_size(&self) -> usize {
         let body =
             |p: &Pixels| p.mips.iter().map(Vec::len).sum::<usize>() + 2 + 3 * p.palette.len();
         (HEADER + self.pixels.as_ref().map_or(0, body)).next_multiple_of(4)

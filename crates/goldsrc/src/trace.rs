@@ -110,6 +110,14 @@ impl<'a> Hull<'a> {
         Ok((&self.bsp.planes[plane as usize], children))
     }
 
+    /// The index of a node's plane.
+    pub(crate) fn plane_of(&self, node: i32) -> u32 {
+        match self.is_point_hull {
+            true => self.bsp.nodes[node as usize].plane,
+            false => self.bsp.clipnodes[node as usize].plane,
+        }
+    }
+
     /// What is at a point. One exactly on a plane is in front of it.
     pub fn contents<R: Real>(&self, point: [R; 3]) -> Contents {
         self.contents_below(self.head, point)

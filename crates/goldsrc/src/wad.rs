@@ -9,6 +9,7 @@ use std::ops::Range;
 const HEADER: usize = 12;
 const ENTRY: usize = 32;
 const TEXTURE_KIND: u8 = 0x43;
+const MENU_KINDS: [u8; 3] = [0x42, 0x45, 0x46];
 
 /// A WAD3 file. Textures are decoded when asked for, so one damaged entry spoils no other.
 #[derive(Clone, Debug)]
@@ -21,6 +22,7 @@ pub struct Wad {
 #[derive(Clone, Debug)]
 struct Entry {
     offset: usize,
+    kind: u8,
     compressed: bool,
     /// The offsets of later entries of the same name.
     namesakes: Vec<usize>,
@@ -55,9 +57,10 @@ impl Wad {
         for record in directory.chunks_exact(ENTRY) {
             let mut fields = Fields(record);
             let (offset, _sizes) = (fields.u32() as usize, fields.bytes::<8>());
-            let [_kind, compression, _, _] = fields.bytes();
+            let [kind, compression, _, _] = fields.bytes();
             let entry = Entry {
                 offset,
+                kind,
                 compressed: compression != 0,
                 namesakes: Vec::new(),
             };
@@ -90,6 +93,12 @@ impl Wad {
     /// Every entry's name, in upper case and sorted.
     pub fn names(&self) -> impl Iterator<Item = &[u8]> {
         self.entries.keys().map(Vec::as_slice)
+    }
+
+    /// Whether the entry of this name is a font or a menu's picture, and so no texture.
+    pub fn is_for_menus(&self, name: &[u8]) -> bool {
+        let entry = self.entries.get(&name.to_ascii_uppercase());
+        entry.is_some_and(|entry| MENU_KINDS.contains(&entry.kind))
     }
 
     /// The texture of this name, in any letter case.

@@ -33,6 +33,9 @@ pub enum FileKind {
     Steps,
     Fgd,
     Program,
+    Entities,
+    Resources,
+    Zip,
 }
 
 /// How a grid is stored.
@@ -79,6 +82,9 @@ const EXTENSIONS: &[(FileKind, &[&str])] = &[
     (Steps, &["steps"]),
     (Fgd, &["fgd"]),
     (Program, &["exe"]),
+    (Entities, &["ent"]),
+    (Resources, &["res"]),
+    (Zip, &["zip"]),
 ];
 
 impl FileKind {
@@ -109,6 +115,9 @@ impl FileKind {
             Steps => "a record of steps",
             Fgd => "an FGD",
             Program => "a program",
+            Entities => "a list of entities",
+            Resources => "a list of a map's files",
+            Zip => "a zip archive",
         }
     }
 
@@ -172,6 +181,7 @@ impl FileKind {
             [29..=31, 0, 0, 0, ..] | [b'B', b'S', b'P', b'2', ..] => Bsp,
             [b'W', b'A', b'D', b'2' | b'3', ..] => Wad,
             [0x89, b'P', b'N', b'G', ..] => Png,
+            [b'P', b'K', 3, 4, ..] => Zip,
             _ if is_editor_file(head) => EditorFile,
             _ if head.starts_with(b"farlands save\n") => Save,
             _ if text.starts_with(b"farlands grid ") => Grid(Text),
@@ -180,7 +190,7 @@ impl FileKind {
             _ => match Self::by_extension(path) {
                 // Wolfenstein 3D's palette, for one, is a compiler's `.OBJ`.
                 Some(Map | Grid(Text) | Trajectory | Obj | Delta) if !is_text => return None,
-                Some(own @ (Code | Log | Steps | Fgd)) => own,
+                Some(own @ (Code | Log | Steps | Fgd | Entities | Resources)) => own,
                 _ if is_text && holds(b"\"classname\" \"worldspawn\"") => Map,
                 _ if is_text && holds(b"DEFINE_DELTA") => Delta,
                 own => own?,

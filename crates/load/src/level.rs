@@ -12,7 +12,7 @@ use crate::source::Source;
 use crate::wads::load_wads;
 use farlands_compile::{
     Change, CompileError, Compiled, Diagnostic, Event, Leak, ListedWad, Options, Origins, Problem,
-    compile, relight, update_entities,
+    Remedy, compile, relight, update_entities,
 };
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::{Map, MapEntity};
@@ -43,6 +43,8 @@ pub struct Level {
     pub inputs: Vec<PathBuf>,
     /// Whether its geometry and vis were taken from an earlier level.
     pub is_updated: bool,
+    /// What has been done to make it fit its engine.
+    pub remedies: Vec<Remedy>,
     /// For a draft, how much must be done again to finish it.
     pub(crate) debt: Option<Change>,
 }
@@ -198,14 +200,16 @@ impl Build<'_> {
         }
         (level.bsp, level.origins) = (compiled.bsp.into(), compiled.origins.into());
         (level.notices, level.notes) = (source.notices, source.notes);
-        level.map = Some(source.map.into());
+        (level.map, level.remedies) = (Some(source.map.into()), compiled.remedies);
         Ok((level, source.wads))
     }
 
     /// The earlier level if its geometry will do, with its map, and with all that has changed since it
     /// was last compiled in full.
     fn reusable(&self, map: &Map) -> Option<(&Level, &Map, Change)> {
-        let earlier = self.earlier.filter(|own| own.leak().is_none())?;
+        let earlier = self
+            .earlier
+            .filter(|own| own.leak().is_none() && own.remedies.is_empty())?;
         let old = earlier.map.as_deref()?;
         let change = Change::between(old, map);
         let debt = earlier.debt.map_or(change, |debt| debt.max(change));

@@ -3,8 +3,8 @@
 use crate::error::{Cause, LoadError};
 use crate::file;
 use crate::kind::FileKind;
+use crate::stored::StoredBsp;
 use farlands_compile::HullSizes;
-use farlands_goldsrc::FormatError;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::{Map, is_editor_file};
 use std::path::{Path, PathBuf};
@@ -34,15 +34,7 @@ pub fn load_map(path: &Path) -> Result<Map, LoadError> {
 
 /// Reads a BSP version 30.
 pub fn load_bsp(path: &Path) -> Result<Bsp, LoadError> {
-    let file = file::read(path, Bsp::MAX_BYTES)?;
-    let cause = |error: FormatError| {
-        if FileKind::names_a_source(path) {
-            Cause::NotABsp
-        } else {
-            Cause::Damaged(error)
-        }
-    };
-    Bsp::read(&file).map_err(|error| LoadError::new(path, cause(error)))
+    StoredBsp::load(path)?.level()
 }
 
 /// Reads a hull file. A relative path that names no file is also tried beside the map.

@@ -117,7 +117,7 @@ pub fn load_sources(folder: &Path) -> Result<Vec<Source>, LoadError> {
     paths.iter().map(source).collect()
 }
 
-fn check_folder(folder: &Path) -> Result<(), LoadError> {
+pub(crate) fn check_folder(folder: &Path) -> Result<(), LoadError> {
     let entries = folder.read_dir().map(drop);
     entries.map_err(|error| LoadError::new(folder, Cause::Read(error)))
 }

@@ -8,10 +8,11 @@ mod fgd;
 mod finding;
 mod links;
 mod needs;
+pub mod shipping;
 mod spelling;
 
 pub use check::{Game, Lack, Options, check};
 pub use fgd::{Fgd, FgdError, KeyKind, Outline};
 pub use finding::{Finding, Rule, Severity};
 pub use links::{Link, Links, Role};
-pub use needs::{Asset, Need, needs};
+pub use needs::{Asset, Certainty, Need, needs};

@@ -3,7 +3,7 @@
 use crate::fgd::{Fgd, KeyKind};
 use crate::links::lists;
 use farlands_goldsrc::bsp::Bsp;
-use farlands_goldsrc::{Decor, Entity, classes, decode_text};
+use farlands_goldsrc::{Decor, Entity, classes, decode_text, without_wad_folders};
 use std::collections::BTreeMap;
 
 /// A kind of file in a game's folder.
@@ -14,6 +14,8 @@ pub enum Asset {
     Model,
     /// A sound.
     Sound,
+    /// A mod's `.mp3` or `.ogg`. Its path is as the key has it.
+    Music,
     /// A side of the sky box. Its path has no extension, as `.tga` and `.bmp` both serve.
     Sky,
     /// A WAD, without which the game stops.
@@ -32,8 +34,19 @@ pub struct Need<'a> {
     pub asset: Asset,
     /// From the game's folder, with `/`.
     pub path: String,
-    /// Whether the game is known to load it. Otherwise the value only looks like a file.
-    pub is_certain: bool,
+    /// Whether the game loads it.
+    pub certainty: Certainty,
+}
+
+/// How sure it is that a game loads a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    /// The value looks like a file, and stock Half-Life makes no use of it.
+    Possible,
+    /// It looks like one, in a mod's class or in a key that the FGD types so.
+    Likely,
+    /// The game is known to.
+    Certain,
 }
 
 /// The classes and the keys whose files stock Half-Life loads.
@@ -50,8 +63,8 @@ const TABLE: &[(&str, &str, Asset)] = &[
     ("func_tank*", "rotatesound", Asset::Sound),
 ];
 
-/// The files that a level names: by the stock game's keys, by the types in an FGD, and for a mod's
-/// classes by their extensions. Those that a class brings by itself are the game's own, and left out.
+/// The files that a level names: by the stock game's keys, by the types in an FGD, and else by
+/// their extensions. Those that a class brings by itself are the game's own, and left out.
 pub fn needs<'a>(bsp: &'a Bsp, fgd: Option<&Fgd>) -> Vec<Need<'a>> {
     let (mut needs, mut typed) = (Vec::new(), BTreeMap::new());
     needs.extend(
@@ -68,16 +81,21 @@ pub fn needs<'a>(bsp: &'a Bsp, fgd: Option<&Fgd>) -> Vec<Need<'a>> {
             let kind = typed.as_ref().and_then(|keys| keys.get(&*decode_text(key)));
             let is_typed = matches!(kind, Some(KeyKind::Model | KeyKind::Sound));
             let is_mods = classes::provenance(class).is_none();
-            let guess = || by_extension(value).filter(|_| is_typed || is_mods);
-            let Some(asset) = row.map(|row| row.2).or_else(guess) else {
-                continue;
+            let (asset, certainty) = match (row, by_extension(value)) {
+                (Some(row), _) => (row.2, Certainty::Certain),
+                (None, None) => continue,
+                // Mods look for music in folders of their own choosing.
+                (None, Some(Asset::Music)) => (Asset::Music, Certainty::Possible),
+                (None, Some(asset)) if is_typed && is_mods => (asset, Certainty::Certain),
+                (None, Some(asset)) if is_typed || is_mods => (asset, Certainty::Likely),
+                (None, Some(asset)) => (asset, Certainty::Possible),
             };
-            needs.extend(path(value, asset).map(|path| Need {
+            needs.extend(asset.path(value).map(|path| Need {
                 entity: index,
                 key,
                 asset,
                 path,
-                is_certain: row.is_some() || (is_typed && is_mods),
+                certainty,
             }));
         }
     }
@@ -94,19 +112,22 @@ fn by_extension(value: &[u8]) -> Option<Asset> {
         _ if !value.contains(&b'.') => None,
         b"mdl" | b"spr" => Some(Asset::Model),
         b"wav" => Some(Asset::Sound),
+        b"mp3" | b"ogg" | b"flac" => Some(Asset::Music),
         _ => None,
     }
 }
 
-/// `None` for a value that names no file: a brush model, a sentence, or an editor's 0.
-fn path(value: &[u8], asset: Asset) -> Option<String> {
-    let text = decode_text(value).replace('\\', "/");
-    match (asset, text.chars().next()?) {
-        _ if text == "0" => None,
-        (Asset::Model, '*') | (Asset::Sound, '!') => None,
-        // A star asks for the sound to be streamed.
-        (Asset::Sound, _) => Some(format!("sound/{}", text.trim_start_matches('*'))),
-        _ => Some(text),
+impl Asset {
+    /// The path that a key's value stands for; `None` for a brush model, a sentence or an editor's 0.
+    pub fn path(self, value: &[u8]) -> Option<String> {
+        let text = decode_text(value).replace('\\', "/");
+        match (self, text.chars().next()?) {
+            _ if text == "0" => None,
+            (Self::Model, '*') | (Self::Sound, '!') => None,
+            // A star asks for the sound to be streamed.
+            (Self::Sound, _) => Some(format!("sound/{}", text.trim_start_matches('*'))),
+            _ => Some(text),
+        }
     }
 }
 
@@ -116,7 +137,7 @@ fn of_world<'a>(bsp: &Bsp, world: &'a Entity) -> Vec<Need<'a>> {
         key: key.as_bytes(),
         asset,
         path,
-        is_certain: true,
+        certainty: Certainty::Certain,
     };
     let mut needs = Vec::new();
     if world.get("skyname").is_some_and(|name| !name.is_empty()) {
@@ -124,8 +145,8 @@ fn of_world<'a>(bsp: &Bsp, world: &'a Entity) -> Vec<Need<'a>> {
     }
     // The game opens every listed WAD if it needs any.
     if (bsp.textures.iter().flatten()).any(|texture| texture.pixels.is_none()) {
-        let entries = world.get("wad").unwrap_or_default().split(|&b| b == b';');
-        let names = entries.filter_map(|entry| entry.rsplit(|b| b"/\\:".contains(b)).next());
+        let key = without_wad_folders(world.get("wad").unwrap_or_default());
+        let names = key.split(|&byte| byte == b';');
         for name in names
             .map(<[u8]>::trim_ascii)
             .filter(|name| !name.is_empty())

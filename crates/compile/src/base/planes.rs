@@ -76,14 +76,14 @@ impl PlaneTable {
     /// A BSP's planes under their numbers there, to be looked up and not added to.
     pub fn of_bsp(bsp: &bsp::Bsp) -> Self {
         let planes: Vec<Plane> = bsp.planes.iter().map(bsp::Plane::widened).collect();
-        Self {
-            anchors: planes
-                .iter()
-                .map(|plane| plane.normal * plane.dist)
-                .collect(),
-            planes,
-            ..Self::new(0.0)
+        let mut table = Self::new(0.0);
+        for (index, plane) in (0..).zip(&planes) {
+            table.anchors.push(plane.normal * plane.dist);
+            if let Some(axis) = plane.axis().filter(|&axis| plane.normal[axis] == 1.0) {
+                table.axial[axis].entry(plane.dist as i64).or_insert(index);
+            }
         }
+        Self { planes, ..table }
     }
 
     /// The first plane that has this normal and passes within `tolerance` of `anchor`, or a new one.

@@ -6,6 +6,7 @@ mod light;
 
 use crate::base::place::{Place, coordinates};
 use crate::base::progress::Report;
+use crate::fit::Remedy;
 use crate::geometry::{Geometry, Inputs};
 use crate::scene::{Model, Scene};
 use farlands_goldsrc::limits::{Resource, Target, Usage};
@@ -94,6 +95,10 @@ pub struct Overflow {
     pub exceeded: Vec<Usage>,
     /// What spends them.
     pub budget: Budget,
+    /// What [`Options::fit`](crate::Options::fit) has done.
+    pub in_spite_of: Vec<Remedy>,
+    /// What that would do, if it was not asked for and would make the level fit.
+    pub would_fit_by: Vec<Remedy>,
 }
 
 impl fmt::Display for Overflow {

@@ -244,22 +244,9 @@ impl<'a> Assembly<'a> {
     }
 
     pub fn add_clipnodes(&mut self, folded: &Folded) {
-        let (Folded { graph, heads }, order) = (folded, folded.order());
-        let spare = usize::from(folded.needs_spare(&order));
-        let mut numbers = vec![0; graph.nodes.len()];
-        for (number, &node) in order.iter().enumerate().skip(spare).rev() {
-            numbers[node] = number as i32;
-        }
-        let renumbered = |link: i32| usize::try_from(link).map_or(link, |node| numbers[node]);
-        for node in order.iter().map(|&node| graph.nodes[node]) {
-            let node = ClipNode {
-                plane: self.plane(node.plane),
-                children: node.children.map(renumbered),
-            };
-            self.bsp.clipnodes.push(node);
-        }
-        for (model, heads) in self.bsp.models.iter_mut().zip(heads) {
-            model.heads[1..].copy_from_slice(&heads.map(renumbered));
+        for node in folded.store(&mut self.bsp.models) {
+            let plane = self.plane(node.plane);
+            self.bsp.clipnodes.push(ClipNode { plane, ..node });
         }
     }
 

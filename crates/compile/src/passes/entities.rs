@@ -5,9 +5,9 @@ use crate::base::far_models;
 use crate::base::place::Place;
 use crate::scene::Scene;
 use crate::scene::lights::FIRST_SWITCHED_STYLE;
-use farlands_goldsrc::Entity;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::geometry::Bounds;
+use farlands_goldsrc::{Entity, without_wad_folders};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Map units by which a model's box may differ before its brushes count as changed.
@@ -42,12 +42,7 @@ pub fn replace(
     let mut entities = scene.entities.clone();
     keep_styles(&bsp.entities, &mut entities);
     match bsp.entities.first().and_then(|world| world.get("wad")) {
-        Some(wads) => {
-            // Other compilers leave the author's folders there, and the game reads only the names.
-            let entries = wads.split_inclusive(|&byte| byte == b';');
-            let names = entries.filter_map(|entry| entry.rsplit(|b| b"/\\:".contains(b)).next());
-            entities[0].set("wad", names.collect::<Vec<_>>().concat());
-        }
+        Some(wads) => entities[0].set("wad", without_wad_folders(wads)),
         None => entities[0].remove("wad"),
     }
     bsp.entities = [entities, generated].concat();

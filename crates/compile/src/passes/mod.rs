@@ -3,7 +3,9 @@
 pub mod checks;
 pub mod engine;
 pub mod entities;
+pub mod import;
 pub mod light;
 pub mod needs;
+pub mod sweep;
 pub mod vis;
 pub mod wpoly;

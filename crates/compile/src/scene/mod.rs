@@ -10,8 +10,7 @@ mod layers;
 pub mod lights;
 mod marks;
 pub mod material;
-mod pairs;
-mod private;
+pub mod pairs;
 pub mod shape;
 pub mod textures;
 
@@ -33,7 +32,11 @@ use keys::{BrushKeys, Placement, Source};
 use marks::{Marks, brush_place};
 use rayon::prelude::*;
 use shape::Shape;
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+/// From an entity's number in the map to that of an earlier one, whose model takes its brushes.
+pub type Joins = BTreeMap<usize, usize>;
 
 pub struct Scene<'m> {
     /// Model by model.
@@ -118,6 +121,7 @@ pub fn sources<'m>(
 impl<'m> Scene<'m> {
     pub fn read(
         sources: &[Source<'m>],
+        joins: &Joins,
         rules: HullRules,
         target: Option<Target>,
         findings: &mut Findings,
@@ -143,8 +147,11 @@ impl<'m> Scene<'m> {
             let added = shapes.add(source, &drafts, findings);
             findings.keep(added);
         }
-        // The world's brushes come first, then its groups'.
-        drafts.sort_by_key(|(source, _)| source.index > 0 && !source.is_group());
+        // Each model's brushes stand together: the world's with its groups'.
+        drafts.sort_by_key(|(source, _)| match source.is_group() {
+            true => 0,
+            false => *joins.get(&source.index).unwrap_or(&source.index),
+        });
         let mut scene = Self {
             brushes: Vec::new(),
             models: Vec::new(),
@@ -157,7 +164,8 @@ impl<'m> Scene<'m> {
         };
         let mut kept = Vec::new();
         for (source, drafts) in drafts {
-            if let Some(keys) = scene.add(source, drafts, &shapes, findings) {
+            let is_guest = source.is_group() || joins.contains_key(&source.index);
+            if let Some(keys) = scene.add(source, is_guest, drafts, &shapes, findings) {
                 kept.push(Kept { source, keys });
             }
         }
@@ -214,10 +222,11 @@ impl<'m> Scene<'m> {
         users
     }
 
-    /// Takes in an entity's brushes, and returns its keys for the game unless it joins the world.
+    /// Takes in an entity's brushes, and returns its keys for the game. A guest joins the last model, and has none.
     fn add(
         &mut self,
         source: Source<'m>,
+        is_guest: bool,
         drafts: Vec<Draft>,
         shapes: &HullShapes,
         findings: &mut Findings,
@@ -253,7 +262,7 @@ impl<'m> Scene<'m> {
             );
         }
         let owns_model = !drafts.is_empty() && keys.get("zhlt_usemodel").is_none();
-        if source.index == 0 || (owns_model && !source.is_group()) {
+        if source.index == 0 || (owns_model && !is_guest) {
             if source.index > 0 {
                 keys.set("model", format!("*{}", self.models.len()));
             }
@@ -285,6 +294,6 @@ impl<'m> Scene<'m> {
                 brushes: first..self.brushes.len(),
             });
         }
-        (!source.is_group()).then_some(keys)
+        (!is_guest).then_some(keys)
     }
 }

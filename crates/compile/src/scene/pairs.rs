@@ -1,12 +1,11 @@
 //! Keys and values as the engine's parser can read them.
 
 use super::keys::Source;
-use super::private;
 use crate::base::diagnostic::{Diagnostic, Problem};
 use crate::base::findings::Findings;
 use farlands_goldsrc::limits::{LONGEST_WORD, Target};
 use farlands_goldsrc::map::RepairKind;
-use farlands_goldsrc::{Entity, printable};
+use farlands_goldsrc::{Entity, printable, without_folders};
 
 /// Bytes. Engines cut a longer key.
 const LONGEST_KEY: usize = 255;
@@ -56,6 +55,16 @@ pub fn make_fit(
         .retain(|(key, _)| !is_for_editors(key) && key != b"wad" && key != b"_wad");
     // Games act on keys in order, and maps are tuned to SDHLT's builds, which reverse them.
     keys.pairs.reverse();
+    make_readable(source, keys, target, findings);
+}
+
+/// Mends what the engine would misread, and tells of what it cannot mend.
+pub fn make_readable(
+    source: Source,
+    keys: &mut Entity,
+    target: Option<Target>,
+    findings: &mut Findings,
+) {
     let class = keys.class().to_vec();
     if class.is_empty() {
         findings.warn(Diagnostic::new(source.place(), Problem::NoClass));
@@ -135,7 +144,7 @@ impl Pair<'_, '_> {
 
     /// Gives a key or a value a spelling that is safe to ship and to parse.
     fn spell(&mut self, text: &mut Vec<u8>) {
-        if let Some(public) = private::without_folders(text) {
+        if let Some(public) = without_folders(text) {
             *text = public;
             let kept = printable(text).into();
             self.add(false, |key| Problem::PrivatePath { key, kept });

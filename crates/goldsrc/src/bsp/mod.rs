@@ -1,5 +1,6 @@
 //! A compiled level, and its file: BSP version 30.
 
+mod file;
 mod rays;
 mod read;
 mod tally;
@@ -7,6 +8,7 @@ mod validate;
 mod visibility;
 mod write;
 
+pub use file::BspFile;
 pub use rays::FaceHit;
 pub use tally::{Drawable, Tally};
 

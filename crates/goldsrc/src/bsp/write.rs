@@ -70,7 +70,8 @@ impl Bsp {
         Ok(out.file)
     }
 
-    pub(crate) fn entity_text(&self) -> Vec<u8> {
+    /// Its entity lump, with the NUL that closes it.
+    pub fn entity_text(&self) -> Vec<u8> {
         let mut text = Vec::new();
         for entity in &self.entities {
             text.extend(b"{\n");

@@ -149,7 +149,7 @@ const TABLE: &[(&str, &[Trait])] = &[
     ("momentary_*", &[Sounds]),
     ("momentary_door", &[Solid]),
     ("momentary_rot_button", &[Turns]),
-    ("monster_alien_controller", &[Models(2)]),
+    ("monster_alien_controller", &[Large, Models(2)]),
     ("monster_alien_grunt", &[Large, Models(2), Walks(32, 64)]),
     ("monster_alien_slave", &[Models(2), Walks(16, 72)]),
     ("monster_alien_voltigore", &[Large]),
@@ -272,6 +272,16 @@ pub fn spawn_rank(entity: &Entity) -> Option<u8> {
 /// Whether an entity is, or makes, something over 36 units wide that moves through the world.
 pub fn moves_in_hull_2(entity: &Entity) -> bool {
     has(made_class(entity), Large)
+}
+
+/// Whether that may be so: it also holds for a mod's class that could be a monster, and for an entity
+/// that names one.
+pub fn may_move_in_hull_2(entity: &Entity) -> bool {
+    let is_harmless = |own| matches!(own, ServerOnly | Pickup | Unseen);
+    let is_strange = |class: &[u8]| provenance(class).is_none() && !traits(class).any(is_harmless);
+    let is_monster = |class: &[u8]| class.starts_with(b"monster_") && is_strange(class);
+    let mut values = entity.pairs.iter().map(|(_, value)| value);
+    is_strange(made_class(entity)) || values.any(|value| has(value, Large) || is_monster(value))
 }
 
 /// Whether an entity has given up its slot by the time that the level has loaded.

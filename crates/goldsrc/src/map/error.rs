@@ -1,4 +1,4 @@
-use super::Map;
+use super::{EntityText, Map};
 use crate::geometry::MAX_COORDINATE;
 
 /// Why a map cannot be read.
@@ -26,6 +26,8 @@ pub enum SyntaxProblem {
     CutShort(&'static str),
     #[error("this text has no closing double quote; add one")]
     UnclosedQuote,
+    #[error("this key has no value on its line; add one in double quotes, or delete the key")]
+    NoValue,
     #[error("`{0}` is not a finite number; write it as digits with a decimal point, such as -12.5")]
     BadNumber(String),
     #[error(
@@ -54,4 +56,6 @@ pub enum SyntaxProblem {
     Empty,
     #[error("the file is over the {} MiB that a map may have; split the level", Map::MAX_BYTES >> 20)]
     TooLarge,
+    #[error("the file is over the {} MiB that a list of entities may have; check that it is the right one", EntityText::MAX_BYTES >> 20)]
+    LongEntityText,
 }

@@ -1,14 +1,16 @@
 //! `.map` files, in the Valve 220 and the standard dialect, and editors' own `.rmf` and `.jmf`.
 
 mod editor;
+mod entity_text;
 mod error;
 mod keys;
-pub(crate) mod lexer;
+mod lexer;
 mod read;
 mod texture_axes;
 mod write;
 
 pub use editor::is_editor_file;
+pub use entity_text::EntityText;
 pub use error::{MapError, SyntaxProblem};
 pub use keys::{KeyRepair, RepairKind};
 pub use texture_axes::TextureAxis;

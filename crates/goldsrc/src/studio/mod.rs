@@ -163,12 +163,7 @@ impl StudioModel {
 
     /// The number of the sequence of this name, in any letter case.
     pub fn sequence_named(&self, name: &[u8]) -> Option<usize> {
-        self.find_sequence(|Record { file, start }| {
-            let mut label = file[start..start + 32].split(|&byte| byte == 0);
-            label
-                .next()
-                .is_some_and(|own| own.eq_ignore_ascii_case(name))
-        })
+        self.find_sequence(|sequence| sequence.text(0, 32).eq_ignore_ascii_case(name))
     }
 
     fn find_sequence(&self, is_it: impl Fn(Record) -> bool) -> Option<usize> {
@@ -184,6 +179,29 @@ impl StudioModel {
         let sequences = skeleton::sequences(self.header()).into_iter();
         let groups = sequences.flat_map(Table::iter).filter_map(skeleton::home);
         textures.into_iter().chain(groups).collect()
+    }
+
+    /// The path that it stores for a group of sequences, by which the game loads that.
+    pub fn stored_path(&self, companion: Companion) -> Option<&[u8]> {
+        let Companion::Sequences(group) = companion else {
+            return None;
+        };
+        let groups = self.header().table([172, 176], 104, "groups").ok()?;
+        Some(groups.get(group)?.text(32, 64)).filter(|path| !path.is_empty())
+    }
+
+    /// The sounds that its sequences play, as an entity's key would name them.
+    pub fn sounds(&self) -> BTreeSet<&[u8]> {
+        /// Of a script, of its voice, and of the client.
+        const SOUND_EVENTS: [usize; 3] = [1004, 1008, 5004];
+        const EVENT: usize = 76;
+        let sequences = skeleton::sequences(self.header()).into_iter();
+        let tables = (sequences.flat_map(Table::iter))
+            .filter_map(|sequence| sequence.table([48, 52], EVENT, "events").ok());
+        // Only the tables of a damaged file overlap.
+        let events = tables.flat_map(Table::iter).take(self.file.len() / EVENT);
+        let sounds = events.filter(|event| SOUND_EVENTS.contains(&event.size(4)));
+        sounds.map(|event| event.text(12, 64)).collect()
     }
 
     /// Gives it one of its other files.

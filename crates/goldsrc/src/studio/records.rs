@@ -45,6 +45,12 @@ impl<'a> Record<'a> {
         self.fields(at).u32() as usize
     }
 
+    /// A field of text, up to its first NUL.
+    pub fn text(self, at: usize, size: usize) -> &'a [u8] {
+        let mut parts = self.file[self.start + at..][..size].split(|&byte| byte == 0);
+        parts.next().unwrap_or_default()
+    }
+
     pub fn vec3(self, at: usize) -> Vec3 {
         self.fields(at).vec3()
     }

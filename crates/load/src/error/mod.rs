@@ -72,6 +72,14 @@ pub enum Cause {
     NoDelta,
     #[error("there is no C or C++ here; give the folder of the mod's source")]
     NoSources,
+    #[error("{0}")]
+    Picture(String),
+    #[error("there is no PNG, BMP, JPEG or TGA here; give the folder that holds the pictures")]
+    NoPictures,
+    #[error("it holds no texture with pixels; if it is a BSP, extract those of its WADs")]
+    NoTextures,
+    #[error("its name has a character that not every system allows; rename it")]
+    UnfitName,
     #[error(transparent)]
     Grid(GridFault),
     #[error(transparent)]

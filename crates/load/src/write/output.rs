@@ -85,7 +85,7 @@ impl Output {
         self.save(&file)
     }
 
-    pub(super) fn fill(
+    pub(crate) fn fill(
         &self,
         write: impl FnOnce(&mut File) -> io::Result<()>,
     ) -> Result<(), LoadError> {

@@ -2,7 +2,7 @@
 
 use super::{Lack, Level, quoted};
 use crate::finding::{Rule, Severity};
-use crate::needs::{Asset, needs};
+use crate::needs::{Asset, Certainty, needs};
 use farlands_goldsrc::printable;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +11,9 @@ pub fn check(level: &Level) {
         return;
     };
     let (mut known, mut told) = (BTreeMap::new(), BTreeSet::new());
-    for need in needs(level.bsp, level.options.fgd) {
+    let needs = needs(level.bsp, level.options.fgd).into_iter();
+    for need in needs.filter(|own| own.certainty > Certainty::Possible) {
+        let is_certain = need.certainty == Certainty::Certain;
         let lack = known.entry((need.asset, need.path.clone()));
         let Some(lack) = lack.or_insert_with(|| game.lack(need.asset, &need.path)) else {
             continue;
@@ -21,10 +23,10 @@ pub fn check(level: &Level) {
             continue;
         }
         let outcome = match need.asset {
-            _ if !need.is_certain => "if the game loads it, that fails",
+            _ if !is_certain => "if the game loads it, that fails",
             Asset::Model => "the server stops as the map loads",
             Asset::Wad => "the game stops as the map loads",
-            Asset::Sound => "it is silent",
+            Asset::Sound | Asset::Music => "it is silent",
             Asset::Sky => "the sky is not drawn as meant",
         };
         let (cause, cure) = match &*lack {
@@ -50,7 +52,7 @@ pub fn check(level: &Level) {
             "for {}, {cause}{archive}, so {outcome}; {cure}",
             quoted(need.key)
         );
-        let severity = Severity::fault_if(need.is_certain && !is_unseen);
+        let severity = Severity::fault_if(is_certain && !is_unseen);
         level.say(
             severity,
             Rule::MissingFile,

@@ -8,8 +8,6 @@
 use crate::base::box_tree::BoxTree;
 use crate::base::planes::{PlaneRef, PlaneTable};
 use crate::geometry::csg::Surface;
-use crate::geometry::hull::Boundary;
-use farlands_goldsrc::Contents;
 use farlands_goldsrc::geometry::{Bounds, Cell, ON_PLANE, Plane};
 use farlands_goldsrc::trace::MARGIN;
 use glam::DVec3;
@@ -24,12 +22,11 @@ pub struct Brinks<'a> {
 }
 
 impl<'a> Brinks<'a> {
-    pub fn new(boundary: &'a Boundary, planes: &'a PlaneTable) -> Self {
-        let is_wall = |surface: &&Surface| {
-            boundary.csg.solids[surface.solid as usize].filling() == Some(Contents::SOLID)
-                && surface.winding.girth() > ON_PLANE
-        };
-        let walls: Vec<&Surface> = boundary.surfaces.iter().filter(is_wall).collect();
+    /// `walls` are the surfaces of all that is solid.
+    pub fn new(walls: impl Iterator<Item = &'a Surface>, planes: &'a PlaneTable) -> Self {
+        let walls: Vec<&Surface> = walls
+            .filter(|wall| wall.winding.girth() > ON_PLANE)
+            .collect();
         let index = BoxTree::new(
             walls
                 .iter()

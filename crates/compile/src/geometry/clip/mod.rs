@@ -1,16 +1,19 @@
 //! Hulls 1 to 3: trees made safe to slide on, then folded into one graph with few nodes.
 
 mod brinks;
+mod guarded;
+pub mod rebuild;
 mod tails;
 
-use crate::base::planes::{PlaneRef, PlaneTable};
-use crate::base::tree::{Link, Tree, halves};
-use crate::geometry::graph::Graph;
+use crate::base::planes::PlaneTable;
+use crate::geometry::csg::Surface;
+use crate::geometry::graph::{Graph, renamed};
 use crate::geometry::hull::Boundary;
 use crate::geometry::partition::Purpose;
 use brinks::Brinks;
 use farlands_goldsrc::Contents;
-use farlands_goldsrc::geometry::Cell;
+use farlands_goldsrc::bsp::{ClipNode, Model};
+use guarded::Guarded;
 
 /// Planes tried for each split in a thorough search. More save next to nothing.
 const THOROUGH_TRIALS: usize = 12;
@@ -79,9 +82,29 @@ impl Folded {
         order
     }
 
+    /// The file's clipnodes, on the planes of the table. The models get their heads.
+    pub fn store(&self, models: &mut [Model]) -> Vec<ClipNode> {
+        let order = self.order();
+        let spare = usize::from(self.needs_spare(&order));
+        let mut numbers = vec![0; self.graph.nodes.len()];
+        for (number, &node) in order.iter().enumerate().skip(spare).rev() {
+            numbers[node] = number as i32;
+        }
+        let renumbered = |link: i32| renamed(&numbers, link);
+        for (model, heads) in models.iter_mut().zip(&self.heads) {
+            model.heads[1..].copy_from_slice(&heads.map(renumbered));
+        }
+        let nodes = order.into_iter().map(|node| self.graph.nodes[node]);
+        let stored = |node: ClipNode| ClipNode {
+            children: node.children.map(renumbered),
+            ..node
+        };
+        nodes.map(stored).collect()
+    }
+
     /// Whether clipnode 0 must stay unused: older builds of Xash3D take a hull 2 or 3 that starts
     /// there for no hull.
-    pub fn needs_spare(&self, order: &[usize]) -> bool {
+    fn needs_spare(&self, order: &[usize]) -> bool {
         let mut heads = self.heads.iter().flat_map(|heads| &heads[1..]);
         order
             .first()
@@ -100,64 +123,15 @@ pub fn clip_hull(
         if thorough { THOROUGH_TRIALS } else { 1 },
         planes,
     );
-    let mut guarded = Guarded {
+    let solid = |surface: &Surface| &boundary.csg.solids[surface.solid as usize];
+    let is_wall = |surface: &&Surface| solid(surface).filling() == Some(Contents::SOLID);
+    Guarded {
         tree: &tree,
-        boundary,
+        surfaces: &boundary.surfaces,
         planes,
-        brinks: Brinks::new(boundary, planes),
-        path: Vec::new(),
-        graph: Graph::default(),
-    };
-    let head = guarded.copy(tree.root, Some(boundary.space.clone()));
-    ClipHull {
-        graph: guarded.graph,
-        head,
+        brinks: Brinks::new(boundary.surfaces.iter().filter(is_wall), planes),
+        brush_of: &|surface| solid(surface).brush,
+        mend: &|_, _, _| None,
     }
-}
-
-struct Guarded<'a> {
-    tree: &'a Tree,
-    boundary: &'a Boundary<'a>,
-    planes: &'a PlaneTable,
-    brinks: Brinks<'a>,
-    path: Vec<PlaneRef>,
-    graph: Graph,
-}
-
-impl Guarded<'_> {
-    fn copy(&mut self, link: Link, cell: Option<Cell>) -> i32 {
-        let brush_of = |surface: &crate::geometry::csg::Surface| {
-            self.boundary.csg.solids[surface.solid as usize].brush
-        };
-        match link {
-            Link::Leaf(leaf) => {
-                let contents = self.tree.leaves[leaf as usize];
-                let guards = cell
-                    .filter(|_| contents == Contents::SOLID)
-                    .map(|cell| self.brinks.guards(&cell, &self.path));
-                guards
-                    .into_iter()
-                    .flatten()
-                    .fold(contents.0, |inside, guard| {
-                        self.graph
-                            .test(guard.plane, Contents::EMPTY.0, inside, brush_of(guard))
-                    })
-            }
-            Link::Node(index) => {
-                let node = &self.tree.nodes[index as usize];
-                let brush = brush_of(&self.boundary.surfaces[node.surface as usize]);
-                let mut halves = cell
-                    .map(|cell| halves(&cell, node.plane, self.planes))
-                    .unwrap_or_default();
-                let [front, back] = [0, 1].map(|side| {
-                    self.path.push(PlaneRef::new(node.plane, side == 0));
-                    let child = self.copy(node.children[side], halves[side].take());
-                    self.path.pop();
-                    child
-                });
-                self.graph
-                    .test(PlaneRef::new(node.plane, false), front, back, brush)
-            }
-        }
-    }
+    .hull(boundary.space.clone())
 }

@@ -17,13 +17,21 @@ fn is_one_of(names: &str, part: &[u8]) -> bool {
         .any(|name| part.eq_ignore_ascii_case(name.as_bytes()))
 }
 
-/// The text with each such path cut down to what a game would look for; `None` if it has none.
+/// A key's text with each path on an author's computer cut down to what a game would look for;
+/// `None` if it has none.
 pub fn without_folders(text: &[u8]) -> Option<Vec<u8>> {
     if !text.iter().any(is_slash) {
         return None;
     }
     let items: Vec<Vec<u8>> = text.split(|&byte| byte == b';').map(public_item).collect();
     Some(items.join(&b';')).filter(|public| public != text)
+}
+
+/// The world's `wad` key with only the names, which is all that the game reads of it.
+pub fn without_wad_folders(key: &[u8]) -> Vec<u8> {
+    let entries = key.split_inclusive(|&byte| byte == b';');
+    let names = entries.filter_map(|entry| entry.rsplit(|byte| b"/\\:".contains(byte)).next());
+    names.collect::<Vec<_>>().concat()
 }
 
 /// A path may be the whole item, or stand within words, where only a home folder is sure to be one.
