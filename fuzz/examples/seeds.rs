@@ -3,6 +3,7 @@
 use farlands_city::Style;
 use farlands_fuzz::{CMP_PATTERN, CMP_TABLE, ROOMS, UNIVERSE, brushwork, joined, rooms, sim};
 use farlands_goldsrc::{Texture, Wad};
+use farlands_grid::Picture;
 use farlands_net::snapshot::{Decoder, Encoder, Limits, Own, Scene};
 use farlands_workshop::editor_files::{self, Project};
 use std::collections::BTreeSet;
@@ -50,6 +51,11 @@ fn half_life() {
     seed("sprite", [editor_files::sprite(4, &[[1; 3], [2; 3]])]);
     seed("fgd", [file("samples/game.fgd")]);
     seed("check", [rooms(true).write().unwrap()]);
+    seed("optimize", [rooms(false).write().unwrap()]);
+    let texts = b"WALL detail/grit 4 4 // x\nIMAGE \"overviews/a.bmp\"".into();
+    seed("entities", [rooms(false).entity_text(), texts]);
+    let picture = Picture::paint("", [16, 16], |x, y| [x as u8, y as u8, 0, 16 * x as u8]);
+    seed("picture", [picture.png()]);
     seed("map", [map.write(), quake.into()]);
     let texture = |name: &[u8]| Texture::paint(name, 16, 16, |x, y| [x as u8, y as u8, 0]);
     seed("wad", [Wad::write(&[texture(b"a"), texture(b"{b")])]);

@@ -9,6 +9,10 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Some(mut model) = accepted(StudioModel::read(file.into())) else {
         return;
     };
+    std::hint::black_box(model.sounds());
+    for companion in model.companions() {
+        std::hint::black_box(model.stored_path(companion));
+    }
     for choice in 0..3 {
         // The file stands in for its companions too, so that their offsets are fuzzed as well.
         for companion in model.lacks(choice) {

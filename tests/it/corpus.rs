@@ -107,7 +107,7 @@ fn a_hall_with_too_many_pillars_for_sdhlt_holds() {
 }
 
 /// Moves in every hull that start near the level's faces.
-fn queries(bsp: &Bsp, count: usize) -> String {
+pub fn queries(bsp: &Bsp, count: usize) -> String {
     let mut random = fastrand::Rng::with_seed(7);
     let far_models = bsp
         .entities
@@ -132,7 +132,7 @@ fn queries(bsp: &Bsp, count: usize) -> String {
 }
 
 /// DarkPlaces reads currents as empty, and says no more of a move that starts in solid.
-fn agree(ours: &str, theirs: &str) -> bool {
+pub fn agree(ours: &str, theirs: &str) -> bool {
     let [mut ours, theirs] = [ours, theirs].map(|line| {
         line.split_whitespace()
             .map(|word| word.parse().unwrap())

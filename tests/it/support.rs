@@ -1,4 +1,5 @@
 use farlands_goldsrc::bsp::Bsp;
+use farlands_goldsrc::{Contents, Vec3};
 use farlands_workshop::Level;
 use std::collections::BTreeMap;
 use std::fs;
@@ -144,6 +145,48 @@ impl Desk {
 /// A sealed room with a light, which compiles without a warning.
 pub fn lit_room() -> Level {
     Level::room(256, 256).point("light", [0, 0, 200], &[("_light", "200")])
+}
+
+/// The bytes of a BSP's lump.
+pub fn lump(file: &[u8], index: usize) -> &[u8] {
+    let field = |at: usize| u32::from_le_bytes(file[at..at + 4].try_into().unwrap()) as usize;
+    &file[field(4 + 8 * index)..][..field(8 + 8 * index)]
+}
+
+/// A BSP as other tools leave one: lumps in another order, an entity lump of their own spelling, and
+/// perhaps Blue Shift's header and bytes at the end.
+pub fn relaid(file: &[u8], is_swapped: bool, tail: &[u8]) -> Vec<u8> {
+    let mut out = file[..124].to_vec();
+    for index in (0..15).rev() {
+        let mut bytes = lump(file, index).to_vec();
+        if index == 0 {
+            bytes = String::from_utf8(bytes)
+                .unwrap()
+                .replace("{\n", "{ \n")
+                .into();
+        }
+        let entry = index ^ usize::from(is_swapped && index < 2);
+        let place = [out.len(), bytes.len()].map(|n| (n as u32).to_le_bytes());
+        out[4 + 8 * entry..][..8].copy_from_slice(place.as_flattened());
+        out.extend(bytes);
+    }
+    [&out, tail].concat()
+}
+
+/// What a hull of the world and of its `func_wall`s has at points all over the world.
+pub fn collision(bsp: &Bsp, hull: usize) -> Vec<bool> {
+    let walls = bsp
+        .entities
+        .iter()
+        .filter(|own| own.class() == b"func_wall");
+    let models = walls.filter_map(|own| own.brush_model()).chain([0]);
+    let hulls: Vec<_> = models.map(|model| bsp.hull(model, hull).unwrap()).collect();
+    let (mut random, [low, high]) = (fastrand::Rng::with_seed(3), bsp.models[0].bounds);
+    let is_solid = |_| {
+        let point = low + (high - low) * Vec3::from_array([(); 3].map(|()| random.f32()));
+        (hulls.iter()).any(|own| own.contents(point.to_array()) == Contents::SOLID)
+    };
+    (0..20_000).map(is_solid).collect()
 }
 
 /// A path from the repository's root.

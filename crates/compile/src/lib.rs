@@ -17,15 +17,15 @@ mod passes;
 mod pipeline;
 mod rework;
 mod scene;
+mod shaped;
 
 pub use base::diagnostic::{Diagnostic, Problem};
 pub use base::leak::Leak;
 pub use base::place::{Place, coordinates};
 pub use base::progress::{Event, Stage};
-pub use budget::{Breakdown, Budget, Cure, Overflow, Spender};
+pub use budget::{Breakdown, Budget, Cure, Overflow, Remedy, Spender};
 pub use change::Change;
 pub use error::CompileError;
-pub use fit::Remedy;
 pub use options::{Options, Stop};
 pub use origins::{Origins, SideOrigin};
 pub use outcome::Compiled;

@@ -3,9 +3,8 @@
 use crate::base::diagnostic::Diagnostic;
 use crate::base::place::Place;
 use crate::base::progress::Report;
-use crate::budget::{Budget, Overflow};
+use crate::budget::{Budget, Overflow, Remedy};
 use crate::error::CompileError;
-use crate::fit::Remedy;
 use crate::options::Options;
 use crate::origins::Origins;
 use crate::passes::engine;

@@ -12,17 +12,19 @@ use crate::geometry::Inputs;
 use crate::geometry::clip::rebuild::rebuild;
 use crate::options::Options;
 use crate::outcome::{Compiled, usage_of};
-use crate::passes::{checks, entities, import, light, needs, sweep, vis};
-use crate::pipeline::{add_vis, portal_file, read};
+use crate::passes::{checks, entities, import, light, needs, node_boxes, sweep, vis};
+use crate::pipeline::{add_vis, portal_file};
 use crate::scene::keys::Source;
 use crate::scene::textures::{self, ListedWad};
 use crate::scene::{self, Joins, Scene};
+use crate::shaped::read;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::map::{EntityText, Map, MapEntity};
 
 pub fn optimize(mut bsp: Bsp, options: &Options, report: Report) -> Compiled {
     rebuild(&mut bsp, report);
     sweep::sweep(&mut bsp);
+    node_boxes::mend(&mut bsp);
     Compiled::of(bsp, options)
 }
 

@@ -3,10 +3,12 @@
 mod clipnodes;
 mod drawing;
 mod light;
+mod remedy;
+
+pub use remedy::Remedy;
 
 use crate::base::place::{Place, coordinates};
 use crate::base::progress::Report;
-use crate::fit::Remedy;
 use crate::geometry::{Geometry, Inputs};
 use crate::scene::{Model, Scene};
 use farlands_goldsrc::limits::{Resource, Target, Usage};

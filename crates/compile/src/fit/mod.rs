@@ -4,12 +4,12 @@ mod joins;
 
 use crate::base::findings::Findings;
 use crate::base::progress::{Event, Report};
-use crate::pipeline::{Input, Shaped};
+use crate::budget::Remedy;
 use crate::scene::Joins;
+use crate::shaped::{Input, Shaped};
 use farlands_goldsrc::classes;
 use farlands_goldsrc::limits::{Resource, Usage};
 use std::collections::BTreeSet;
-use std::fmt;
 
 /// What joining models saves.
 const SLOTS: [Resource; 2] = [Resource::Models, Resource::Entities];
@@ -21,43 +21,6 @@ const HULLS: [Resource; 3] = [
 ];
 /// Times the limit. The longer search has never saved enough to be worth its time past this.
 const WITHIN_SEARCH: f64 = 1.2;
-
-/// Something that [`Options::fit`](crate::Options::fit) does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Remedy {
-    /// Scenery that is alike and near shares models.
-    Joins {
-        /// How many entities there were.
-        entities: usize,
-        /// How many they have become.
-        models: usize,
-    },
-    /// As [`Options::clip_economy`](crate::Options::clip_economy).
-    ClipEconomy,
-    /// Hull 2 is left out.
-    NoHull2,
-    /// As [`Options::optimize`](crate::Options::optimize).
-    LongerSearch,
-}
-
-impl fmt::Display for Remedy {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Joins { entities, models } => write!(
-                f,
-                "joining {entities} func_wall and func_illusionary entities that are alike and near into {models}"
-            ),
-            Self::ClipEconomy => f.write_str(
-                "dropping the hulls of entities that nothing collides with (--clip-economy)",
-            ),
-            Self::NoHull2 => {
-                f.write_str("dropping hull 2, which nothing in the map moves in (--no-hull 2)")
-            }
-            Self::LongerSearch => f.write_str("searching longer for small hulls (--optimize)"),
-        }
-    }
-}
 
 /// Whether a level is refused only for what some remedy saves.
 pub fn may_cure(usage: &[Usage]) -> bool {

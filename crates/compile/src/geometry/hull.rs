@@ -132,6 +132,7 @@ impl<'a> Boundary<'a> {
             surfaces: &self.surfaces,
             purpose,
             trials,
+            most_tried: usize::MAX,
             label: &label,
         }
         .build(self.space.clone())

@@ -6,6 +6,7 @@ pub mod entities;
 pub mod import;
 pub mod light;
 pub mod needs;
+pub mod node_boxes;
 pub mod sweep;
 pub mod vis;
 pub mod wpoly;

@@ -3,8 +3,7 @@
 use std::path::{Path, PathBuf};
 
 /// Each may use only those after it.
-const ROOMS: &str =
-    "pipeline change outcome origins parameters options error budget passes geometry scene base";
+const ROOMS: &str = "rework pipeline fit shaped change outcome origins parameters options error budget passes geometry scene base";
 const GEOMETRY: &str = "far assemble face_order draw clip slopes hull leaf_size fill partition graph merge csg solid expand";
 const BASE: &str = "findings progress diagnostic leak place far_models marks clusters portals tree planes box_tree";
 

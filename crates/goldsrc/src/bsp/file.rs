@@ -97,6 +97,17 @@ impl<'a> BspFile<'a> {
             order.retain(is_changed);
         }
         let has_holes = file.len() > HEADER;
+        // A file that has no padding gets none, and so cannot grow by it.
+        let mut starts = self
+            .places
+            .iter()
+            .map(|own| own.start)
+            .chain([self.bytes.len()]);
+        let step = if starts.all(|own| own.is_multiple_of(4)) {
+            4
+        } else {
+            1
+        };
         for lump in order {
             let (bytes, mut hole) = (lumps[lump], self.places[lump].clone());
             if !has_holes || self.is_overlapped(lump) {
@@ -105,8 +116,8 @@ impl<'a> BspFile<'a> {
             file[hole.clone()].fill(0);
             let mut start = hole.start;
             if bytes.len() > hole.len() || hole.is_empty() {
-                start = file.len().next_multiple_of(4);
-                file.resize((start + bytes.len()).next_multiple_of(4), 0);
+                start = file.len().next_multiple_of(step);
+                file.resize((start + bytes.len()).next_multiple_of(step), 0);
             }
             if file.len() > Bsp::MAX_BYTES {
                 let cause = "the file would be over the 1 GiB that a BSP may have";

@@ -59,6 +59,14 @@ impl Plane {
         }
     }
 
+    /// The parallel plane this far in front.
+    pub fn moved(&self, distance: f64) -> Self {
+        Self {
+            dist: self.dist + distance,
+            ..*self
+        }
+    }
+
     /// The axis that the normal lies along exactly, if any.
     #[inline]
     pub fn axis(&self) -> Option<usize> {

@@ -8,12 +8,17 @@
 use crate::base::box_tree::BoxTree;
 use crate::base::planes::{PlaneRef, PlaneTable};
 use crate::geometry::csg::Surface;
-use farlands_goldsrc::geometry::{Bounds, Cell, ON_PLANE, Plane};
+use farlands_goldsrc::geometry::{Bounds, Cell, ON_PLANE, Plane, Split, Winding};
 use farlands_goldsrc::trace::MARGIN;
 use glam::DVec3;
+use std::collections::BTreeSet;
 
 /// Map units from the origin, summed over the axes, past which `f32` eats into the engine's margin.
 const ROUNDING_MATTERS: f64 = 16384.0;
+/// The cosine between the normals of a wedge of 10 degrees.
+const THIN: f64 = -0.985;
+/// Map units by which a wedge is followed past its edge.
+const LONGEST_WEDGE: f64 = 256.0;
 
 pub struct Brinks<'a> {
     walls: Vec<&'a Surface>,
@@ -90,6 +95,56 @@ impl<'a> Brinks<'a> {
         }
         guards
     }
+
+    /// Adds the walls that a thin wedge would stick out of. Its edge need not lie on them: with one
+    /// face 1/32 further out, that may move by many units.
+    pub fn guard_wedges(&self, cell: &Cell, path: &[PlaneRef], guards: &mut Vec<&'a Surface>) {
+        let is_thin = |faces: &[u32; 2]| {
+            let normal = |tag: u32| self.planes.get(PlaneRef(tag)).normal;
+            faces.iter().all(|&tag| tag < Cell::BOX_TAGS)
+                && normal(faces[0]).dot(normal(faces[1])) < THIN
+        };
+        let faces = cell.edges().map(|edge| edge.faces).filter(is_thin);
+        for entered in BTreeSet::from_iter(faces.flatten().map(PlaneRef)) {
+            let (face, others) = (
+                self.planes.get(entered),
+                path.iter().filter(|&&own| own != entered),
+            );
+            let mut sides = vec![face.moved(MARGIN), face.flipped()];
+            sides.extend(
+                others
+                    .chain(guards.iter().map(|own| &own.plane))
+                    .map(|&own| self.planes.get(own)),
+            );
+            // What the engine takes for this leaf when it comes in through that face.
+            let room = Cell::new(cell.bounds().grown(LONGEST_WEDGE));
+            let mut phantom = sides.iter().try_fold(room, |own, side| own.cut_by(side, 0));
+            let bounds = phantom.as_ref().map_or(Bounds::EMPTY, Cell::bounds);
+            self.index.touching(&bounds, |wall| {
+                let wall = self.walls[wall as usize];
+                let floor = self.planes.get(wall.plane);
+                let within =
+                    |own: Winding, side: &Plane| match own.split(&side.moved(ON_PLANE), 0.0) {
+                        Split::Front => None,
+                        Split::Both { back, .. } => Some(back),
+                        _ => Some(own),
+                    };
+                if wall.plane != entered
+                    && phantom
+                        .as_ref()
+                        .is_some_and(|own| own.range(&floor).1 > 0.9 * MARGIN)
+                    && cell.range(&floor).1 <= ON_PLANE
+                    && sides
+                        .iter()
+                        .try_fold(wall.winding.clone(), within)
+                        .is_some()
+                {
+                    phantom = phantom.take().and_then(|own| own.cut_by(&floor, 0));
+                    guards.push(wall);
+                }
+            });
+        }
+    }
 }
 
 /// How far towards a floor the engine's `f32` may move a point that slides on it.
@@ -122,4 +177,41 @@ fn runs_along([from, to]: [DVec3; 2], surface: &Surface, normal: DVec3) -> bool 
         }
     }
     (leave - enter) * from.distance(to) > 4.0 * ON_PLANE
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::csg::Role;
+
+    #[test]
+    fn a_thin_wedge_is_guarded_by_a_wall_that_it_would_reach_past() {
+        for (gap, count) in [(1.0, 1), (8.0, 0)] {
+            // It thins by a hundredth towards -x, and ends this far inside a wall at x = 0.
+            let (mut planes, tip) = (PlaneTable::new(1024.0), DVec3::X * gap);
+            let normals = [DVec3::Y, DVec3::new(-0.01, -1.0, 0.0).normalize()];
+            let path = normals.map(|normal| planes.intern(normal, tip, 1e-6));
+            let cut = |cell: Cell, &side: &PlaneRef| cell.cut_by(&planes.get(side), side.0);
+            let cell = path
+                .iter()
+                .try_fold(Cell::new(Bounds::of([DVec3::ZERO]).grown(64.0)), cut);
+            let corners = [[-9.0, -9.0], [-9.0, 9.0], [9.0, 9.0], [9.0, -9.0]];
+            let wall = Surface {
+                plane: planes.intern(DVec3::NEG_X, DVec3::ZERO, 1e-6),
+                winding: Winding(corners.map(|[y, z]| DVec3::new(0.0, y, z)).into()),
+                solid: 0,
+                side: 0,
+                level: 0,
+                role: Role::Boundary,
+                zone: None,
+            };
+            let mut guards = Vec::new();
+            Brinks::new([&wall].into_iter(), &planes).guard_wedges(
+                &cell.unwrap(),
+                &path,
+                &mut guards,
+            );
+            assert_eq!(guards.len(), count, "{gap}");
+        }
+    }
 }

@@ -15,6 +15,8 @@ pub struct Guarded<'a> {
     pub surfaces: &'a [Surface],
     pub planes: &'a PlaneTable,
     pub brinks: Brinks<'a>,
+    /// Whether planes may meet at slight angles, as they do in other compilers' hulls.
+    pub has_wedges: bool,
     /// Who pays for a surface's nodes.
     pub brush_of: &'a dyn Fn(&Surface) -> u32,
     /// May give a leaf, by its cell and its contents, nodes to stand in its place.
@@ -59,17 +61,20 @@ impl Guarded<'_> {
         if let Some(mended) = (self.mend)(cell, contents, graph) {
             return mended;
         }
-        let guards = (contents == Contents::SOLID).then(|| self.brinks.guards(cell, path));
-        guards
-            .into_iter()
-            .flatten()
-            .fold(contents.0, |inside, guard| {
-                graph.test(
-                    guard.plane,
-                    Contents::EMPTY.0,
-                    inside,
-                    (self.brush_of)(guard),
-                )
-            })
+        let mut guards = Vec::new();
+        if contents == Contents::SOLID {
+            guards = self.brinks.guards(cell, path);
+            if self.has_wedges {
+                self.brinks.guard_wedges(cell, path, &mut guards);
+            }
+        }
+        guards.into_iter().fold(contents.0, |inside, guard| {
+            graph.test(
+                guard.plane,
+                Contents::EMPTY.0,
+                inside,
+                (self.brush_of)(guard),
+            )
+        })
     }
 }

@@ -130,6 +130,7 @@ pub fn clip_hull(
         surfaces: &boundary.surfaces,
         planes,
         brinks: Brinks::new(boundary.surfaces.iter().filter(is_wall), planes),
+        has_wedges: false,
         brush_of: &|surface| solid(surface).brush,
         mend: &|_, _, _| None,
     }

@@ -2,7 +2,7 @@
 
 use super::brinks::Brinks;
 use super::guarded::Guarded;
-use super::{ClipHull, Folded, THOROUGH_TRIALS};
+use super::{ClipHull, Folded};
 use crate::base::planes::{PlaneRef, PlaneTable};
 use crate::base::progress::{Progress, Report, Stage};
 use crate::base::tree::halves;
@@ -11,7 +11,7 @@ use crate::geometry::graph::Graph;
 use crate::geometry::merge::merge;
 use crate::geometry::partition::{Builder, Purpose};
 use farlands_goldsrc::bsp::{Bsp, ClipNode};
-use farlands_goldsrc::geometry::{Bounds, Cell, EXACT, MAX_COORDINATE, ON_PLANE, Plane};
+use farlands_goldsrc::geometry::{Bounds, Cell, EXACT, MAX_COORDINATE, ON_PLANE};
 use farlands_goldsrc::limits::{Resource, Target};
 use farlands_goldsrc::{Contents, HullPolygon};
 use glam::{DVec3, Vec3};
@@ -23,8 +23,10 @@ use std::collections::BTreeMap;
 const SLACK: f64 = 1.5 * ON_PLANE;
 /// Nodes of all hulls as trees. Only a damaged file shares its nodes so heavily, and it is left alone.
 const MOST_NODES: usize = 1 << 21;
-/// Trials times nodes, which is what the search's time follows.
-const EFFORT: usize = 120_000;
+/// Planes tried for each split, in cells of up to this many polygons. That keeps the time in
+/// proportion to the hull.
+const TRIALS: usize = 4;
+const MOST_TRIED: usize = 96;
 
 /// Gives a level hulls of the same shape with fewer clipnodes, as far as that can be done.
 pub fn rebuild(bsp: &mut Bsp, report: Report) {
@@ -44,8 +46,6 @@ pub fn rebuild(bsp: &mut Bsp, report: Report) {
     }
     let size = |head: i32| sizes.get(&head).copied().unwrap_or(0);
     let largest = jobs.keys().map(|&head| size(head)).max().unwrap_or(0);
-    let trials = (EFFORT / nodes.max(1)).clamp(1, THOROUGH_TRIALS);
-    let trials = std::env::var("TRIALS").map_or(trials, |own| own.parse().unwrap());
     let progress = Progress::begin(report, Stage::Hulls, nodes);
     let best = |(&head, &(model, hull)): (&i32, &(usize, usize))| {
         let kept = old.copied(head);
@@ -53,7 +53,7 @@ pub fn rebuild(bsp: &mut Bsp, report: Report) {
             new.graph.nodes.len() <= kept.graph.nodes.len()
                 && tree_size(&new.graph.nodes, new.head, &mut FxHashMap::default()) <= largest
         };
-        let new = old.rebuilt(model, hull, trials).filter(is_better);
+        let new = old.rebuilt(model, hull).filter(is_better);
         progress.advance(size(head));
         (head, new.unwrap_or(kept))
     };
@@ -165,7 +165,7 @@ impl Old {
         self.bsp.clipnodes.get(usize::try_from(link).ok()?)
     }
 
-    fn rebuilt(&self, model: usize, hull: usize, trials: usize) -> Option<ClipHull> {
+    fn rebuilt(&self, model: usize, hull: usize) -> Option<ClipHull> {
         let (old, head) = (self.bsp.hull(model, hull)?, self.head(model, hull));
         let surfaces = self.surfaces(old.surface(self.space).ok()?)?;
         let tree = Builder {
@@ -174,7 +174,8 @@ impl Old {
             purpose: Purpose::Clip {
                 has_twin: hull != 2,
             },
-            trials,
+            trials: TRIALS,
+            most_tried: MOST_TRIED,
             label: &|cell| old.contents(cell.centre().to_array()),
         }
         .build(Cell::new(self.space));
@@ -184,6 +185,7 @@ impl Old {
             surfaces: &surfaces,
             planes: &self.planes,
             brinks: Brinks::new(surfaces.iter().filter(is_wall), &self.planes),
+            has_wedges: true,
             brush_of: &|_| 0,
             // Each leaf is proved against the old hull, and where that fails, the old nodes stay.
             mend: &|cell, contents, graph| {
@@ -230,9 +232,7 @@ impl Old {
 
     /// The part of a cell that is over [`SLACK`] behind a plane.
     fn well_behind(&self, cell: Cell, plane: PlaneRef) -> Option<Cell> {
-        let Plane { normal, dist } = self.planes.get(plane);
-        let dist = dist - SLACK;
-        cell.cut_by(&Plane { normal, dist }, plane.0)
+        cell.cut_by(&self.planes.get(plane).moved(-SLACK), plane.0)
     }
 
     /// Whether a cell meets the inside of a leaf that has other contents.

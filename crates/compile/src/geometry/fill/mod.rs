@@ -70,6 +70,7 @@ impl<'a> Rooms<'a> {
             surfaces: structure,
             purpose: Purpose::Fill { is_exact },
             trials: 1,
+            most_tried: 0,
             label: &label,
         }
         .build(space.clone());

@@ -48,6 +48,8 @@ pub struct Builder<'a> {
     pub purpose: Purpose,
     /// How many planes are tried for each split, by building the whole tree below each.
     pub trials: usize,
+    /// The most fragments in a cell for which that is done.
+    pub most_tried: usize,
     /// The contents of a cell that no surface passes through.
     pub label: &'a (dyn Fn(&Cell) -> Contents + Sync),
 }
@@ -80,9 +82,14 @@ impl Builder<'_> {
 
     fn branch(&self, mut fragments: Fragments, cell: Cell) -> Branch {
         let mut may_halve = true;
+        let trials = if fragments.list.len() <= self.most_tried {
+            self.trials
+        } else {
+            1
+        };
         loop {
             let choices =
-                Policy::of(self.purpose).choose(&fragments, self.planes, may_halve, self.trials);
+                Policy::of(self.purpose).choose(&fragments, self.planes, may_halve, trials);
             let Some(choice) = self.best_tried(&choices, &fragments, &cell) else {
                 return Branch::Leaf((self.label)(&cell));
             };
