@@ -85,13 +85,14 @@ impl<'a> Job<'a> {
     }
 
     fn target(&self) -> Target {
-        self.flags.target.unwrap_or_default()
+        self.flags.target()
     }
 
     /// Prints the result, as the flags ask for it.
     pub fn report(&self, outcome: &Result<Compiled, Failure>, has_table: bool) {
-        let counts =
-            |compiled: &Compiled| findings::Counts::of_bsp(&compiled.bsp, &self.output, self.flags);
+        let counts = |compiled: &Compiled| {
+            findings::Counts::of_bsp(&compiled.bsp, &self.output, self.flags, true)
+        };
         if self.flags.json {
             let result = outcome.as_ref().map_err(|failure| failure.message.as_str());
             console::print(&json::compile(
@@ -152,7 +153,9 @@ impl<'a> Job<'a> {
         }
         let compiled = self.build(task)?;
         bsp.save(&compiled.bsp.write().map_err(|error| {
-            let message = format!("the level does not fit a version 30 file ({error}); see what spends it with --budget");
+            let message = format!(
+                "the level does not fit its file ({error}); see what spends it with --budget"
+            );
             Failure::input(located(&self.source, 0, &message))
         })?)?;
         self.traces.save_portals(compiled.portal_file.as_deref())?;

@@ -7,8 +7,10 @@ use crate::range::required_range;
 use clap::{ArgGroup, Args};
 use farlands_load::{FileKind, load_sources};
 use farlands_modkit::WorldRange;
-use farlands_modkit::audit::{Change, Finding, Kind, PatchOptions, audit};
+use farlands_modkit::audit::{self, Change, Finding, Kind, PatchOptions, audit};
 use std::path::PathBuf;
+
+const BUILD_BOTH: &str = "The relay is all in headers, so no build file changes. Build both libraries again; players need the new client.";
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("needed").args(RANGE_FLAGS).required(true))]
@@ -28,6 +30,9 @@ pub struct Audit {
     /// Also let shots and probes cross the whole world, which changes play
     #[arg(long, requires = "change")]
     trace_lengths: bool,
+    /// Also add the relay that puts effects and sounds beyond ±4096 in their places; alone, check that it can be
+    #[arg(long)]
+    far_effects: bool,
     #[command(flatten)]
     replace: Replace,
 }
@@ -41,7 +46,16 @@ pub fn run(arguments: &Audit) -> Result<(), Failure> {
             "warning: {fault}, so the file is audited only as far as it parses; check the rest by eye"
         ));
     }
+    let obstacles = audit.obstacles();
+    if arguments.far_effects && !obstacles.is_empty() {
+        let lines: String = obstacles.iter().map(|own| format!("\n  {own}")).collect();
+        let message = format!(
+            "the relay cannot be added, and nothing is changed; give the folder that has both the server's and the client's code, or make these as Half-Life's SDK has them:{lines}"
+        );
+        return Err(Failure::input(located(folder, 0, &message)));
+    }
     let mut options = PatchOptions::default();
+    options.far_effects = arguments.far_effects;
     options.trace_lengths = arguments.trace_lengths;
     if arguments.in_place {
         let changes = audit.patch(&options);
@@ -49,6 +63,7 @@ pub fn run(arguments: &Audit) -> Result<(), Failure> {
         let claim = |change: &Change| {
             let path = folder.join(&change.path);
             if change.is_header() {
+                guard.make_folder(path.parent().unwrap_or(folder))?;
                 guard.unnamed_in_place(&path, FileKind::Code, |_| change.was_generated())
             } else {
                 guard.in_place(&path, FileKind::Code)
@@ -63,6 +78,11 @@ pub fn run(arguments: &Audit) -> Result<(), Failure> {
             "Wrote {}; every world bound reaches {range}.",
             counted(changes.len(), "file")
         ));
+        if arguments.far_effects {
+            console::note(BUILD_BOTH);
+        } else if let Some(advice) = relay_advice(&audit, range) {
+            console::note(advice);
+        }
         return Ok(());
     }
     if arguments.patch {
@@ -84,6 +104,12 @@ pub fn run(arguments: &Audit) -> Result<(), Failure> {
         )?;
     }
     console::note(&summary(&audit.findings, sources.len(), range));
+    match (arguments.far_effects, arguments.patch) {
+        (true, true) => console::note(BUILD_BOTH),
+        _ => relay_advice(&audit, range)
+            .into_iter()
+            .for_each(console::note),
+    }
     let cure = if arguments.patch {
         "apply this patch with `git apply` in that folder"
     } else {
@@ -100,6 +126,12 @@ pub fn run(arguments: &Audit) -> Result<(), Failure> {
             ),
         ))),
     }
+}
+
+fn relay_advice(audit: &audit::Audit, range: WorldRange) -> Option<&'static str> {
+    (range > WorldRange::STOCK && !audit.has_relay()).then_some(
+        "Effects and sounds end at ±4096 until --far-effects, with --patch or --in-place, adds a relay for them.",
+    )
 }
 
 fn count(findings: &[Finding], kind: Kind) -> usize {

@@ -33,9 +33,10 @@ pub struct Optimize {
 }
 
 pub fn run(arguments: &Optimize) -> Result<(), Failure> {
-    let (input, target, started) = (&arguments.input, arguments.engine.target, Instant::now());
+    let (input, started) = (&arguments.input, Instant::now());
     let stored = StoredBsp::load(input)?;
     let level = stored.level()?;
+    let target = arguments.engine.target.loading(level.format);
     let output = arguments
         .replace
         .guard()

@@ -16,8 +16,7 @@ pub struct CheckFlags {
 impl CheckFlags {
     pub fn options(&self, flags: &Flags) -> Result<CheckOptions, Failure> {
         let mut options = CheckOptions::default();
-        (options.target, options.allow_leaks) =
-            (flags.target.unwrap_or_default(), flags.allow_leaks);
+        (options.target, options.allow_leaks) = (flags.target(), flags.allow_leaks);
         options.mod_folder.clone_from(&flags.source.mod_folder);
         if !self.fgd.is_empty() {
             let (fgd, notices) = load_fgd(&self.fgd)?;

@@ -7,6 +7,7 @@ use super::values::{one_of, within};
 use crate::console::{self, Failure};
 use clap::Args;
 use farlands_compile::{ClipType, Options, PortalFormat, VisQuality};
+use farlands_goldsrc::bsp::Format;
 use farlands_goldsrc::limits::Target;
 use farlands_load::{SourceOptions, load_hull_sizes};
 use std::ops::RangeInclusive;
@@ -29,6 +30,9 @@ pub struct Flags {
     /// The engine whose limits apply [default: goldsrc]
     #[arg(long, value_name = "ENGINE", ignore_case = true, value_parser = one_of(Target::ALL, Target::name))]
     pub target: Option<Target>,
+    /// The kind of BSP; bsp2 holds far more, and only xash3d loads it [default: bsp30]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = one_of(Format::ALL, Format::name))]
+    pub format: Option<Format>,
     /// Leave out vis: the whole map is drawn from everywhere
     #[arg(long)]
     pub no_vis: bool,
@@ -96,7 +100,7 @@ pub struct Flags {
     #[arg(long, help_heading = "Textures")]
     pub keep_wads: bool,
 
-    /// Texels along a lit face; only svencoop and xash3d take more than the default [default: 240]
+    /// Texels along a lit face; goldsrc takes 240, the others 1024 [default: nearly all that the target takes]
     #[arg(long, value_name = "TEXELS", help_heading = "Faces")]
     pub subdivide: Option<u32>,
     /// Give no faces to the brush entities whose class or name is a line of this file
@@ -158,6 +162,7 @@ impl Flags {
     /// Only those that change the geometry or its textures.
     pub fn of_geometry(&self) -> Self {
         Self {
+            target: Some(self.target()),
             skip_omitted_layers: self.skip_omitted_layers,
             source: SourceFlags {
                 wad: self.source.wad.clone(),
@@ -217,11 +222,22 @@ impl Flags {
         }
     }
 
+    /// The engine, with the format.
+    pub fn target(&self) -> Target {
+        (self.target.unwrap_or_default()).loading(self.format.unwrap_or_default())
+    }
+
     /// The library's options, but for texture lights.
     pub fn options(&self, source: &Path) -> Result<Options, Failure> {
+        if let Some(engine) = self.target.filter(|own| own.name() != self.target().name()) {
+            return Err(Failure::call(format!(
+                "{} cannot load BSP2; pass --target xash3d, or leave out --format",
+                engine.name()
+            )));
+        }
         let mut options = Options::default();
         options.threads = self.threads.unwrap_or(0).into();
-        options.target = Some(self.target.unwrap_or_default());
+        options.target = Some(self.target());
         options.budget = self.budget;
         options.allow_leaks = self.allow_leaks;
         options.skip_omitted_layers = self.skip_omitted_layers;

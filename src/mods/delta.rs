@@ -24,7 +24,7 @@ pub fn short_of(file: &DeltaFile, range: WorldRange) -> impl Iterator<Item = (&T
 
 pub fn dialect(target: Target) -> Dialect {
     match target {
-        Target::Xash3d => Dialect::Xash3d,
+        Target::Xash3d | Target::Xash3dBsp2 => Dialect::Xash3d,
         Target::SvenCoop => Dialect::SvenCoop,
         _ => Dialect::GoldSrc,
     }

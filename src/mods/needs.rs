@@ -140,7 +140,7 @@ pub fn text(needs: &Needs, delta: Option<&ModDelta>, target: Target) -> String {
         );
     }
     text += &format!(
-        "    farlands audit SOURCE --range {} --patch\n{checked}",
+        "    farlands audit SOURCE --range {} --far-effects --patch\n{checked}",
         range.units()
     );
     for (outliers, what) in [
@@ -150,11 +150,11 @@ pub fn text(needs: &Needs, delta: Option<&ModDelta>, target: Target) -> String {
         ),
         (
             &needs.sounds,
-            "Sounds past ±4096, which stay misplaced unless the mod's client plays them itself",
+            "Sounds past ±4096, which are misplaced without --far-effects",
         ),
         (
             &needs.effects,
-            "Effects past ±4096, which stay misplaced unless the mod's client makes them itself",
+            "Effects past ±4096, which are misplaced without --far-effects",
         ),
     ] {
         if !outliers.is_empty() {

@@ -34,11 +34,11 @@ impl Counts {
         Self::new(findings.iter().map(|own| own.severity))
     }
 
-    /// For a level that has just been compiled.
-    pub fn of_bsp(bsp: &Bsp, path: &Path, flags: &Flags) -> Self {
+    /// A level `is_fresh` if a compile has just judged its keys and textures.
+    pub fn of_bsp(bsp: &Bsp, path: &Path, flags: &Flags, is_fresh: bool) -> Self {
         // With no FGD to read, this cannot fail.
         let options = CheckFlags::default().options(flags).unwrap_or_default();
-        let findings = check_bsp(bsp, path, &options, true);
+        let findings = check_bsp(bsp, path, &options, is_fresh);
         Self::new(findings.iter().map(|own| own.severity))
     }
 

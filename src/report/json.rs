@@ -67,6 +67,7 @@ fn level(file: &Path, bsp: &Bsp, usage: &[Usage]) -> Value {
     json!({
         "version": VERSION,
         "file": file.to_string_lossy(),
+        "format": bsp.format.name(),
         "bounds": bsp.models.first().map(|world| world.bounds.map(|corner| corner.to_array())),
         "needs": needs::json(&Needs::of(bsp)),
         "lit": !bsp.lighting.is_empty(),

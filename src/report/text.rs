@@ -31,7 +31,7 @@ pub fn compiled(compiled: &Compiled, flags: &Flags) -> String {
     } else {
         String::new()
     };
-    text += &main_limits(flags.target.unwrap_or_default(), usage);
+    text += &main_limits(flags.target().loading(compiled.bsp.format), usage);
     for usage in usage.iter().filter(|usage| usage.is_tight()) {
         if let Some(best) = budget
             .cures
@@ -58,18 +58,29 @@ pub fn remedies(heading: &str, remedies: &[Remedy]) -> String {
     }
 }
 
-/// What `--fit` has done, or would do, for a level that is over a limit.
+/// What `--fit` has done for a level that is over a limit, and what that or BSP2 would do.
 pub fn unfit(overflow: &Overflow, was_asked: bool) -> String {
-    if was_asked && overflow.in_spite_of.is_empty() {
-        return "None of the cures of --fit applies.\n".into();
-    }
-    remedies(
+    let mut text = remedies(
         "That remains after --fit has helped by",
         &overflow.in_spite_of,
     ) + &remedies(
         "--fit makes it fit, with no change to play, by",
         &overflow.would_fit_by,
-    )
+    );
+    if was_asked && overflow.in_spite_of.is_empty() {
+        text += "None of the cures of --fit applies.\n";
+    }
+    if overflow.would_fit_bsp2 {
+        text += "For Xash3D alone, --target xash3d --format bsp2 holds it.\n";
+    }
+    text
+}
+
+fn heading(target: Target) -> String {
+    match target {
+        Target::Xash3dBsp2 => "Limits of xash3d, BSP2".into(),
+        _ => format!("Limits of {}", target.name()),
+    }
 }
 
 /// Each limit before and after a change.
@@ -82,7 +93,7 @@ pub fn change(target: Target, before: &[Usage], after: &[Usage]) -> String {
             standing(new)
         )
     };
-    let heading = format!("Limits of {}", target.name());
+    let heading = self::heading(target);
     format!(
         "{heading:<28}{:>9}{:>9}{:>10}\n",
         "before", "after", "limit"
@@ -142,7 +153,7 @@ fn main_limits(target: Target, usage: &[Usage]) -> String {
 
 /// With the table of an engine's limits, if one is given.
 pub fn kept(file: &Path, bsp: &Bsp, target: Option<Target>) -> String {
-    let table = target.map(|target| main_limits(target, &bsp.usage(target)));
+    let table = target.map(|target| main_limits(target.loading(bsp.format), &bsp.usage(target)));
     format!(
         "{}{} stays as it is. {}",
         table.unwrap_or_default(),
@@ -221,12 +232,8 @@ fn standing(usage: &Usage) -> String {
 
 fn limits<'a>(target: Target, usage: impl Iterator<Item = &'a Usage>) -> String {
     let row = |usage: &Usage| format!("{:<28}{}", usage.resource.name(), standing(usage));
-    format!(
-        "{:<28}{:>9}{:>10}\n",
-        format!("Limits of {}", target.name()),
-        "used",
-        "limit"
-    ) + &usage.map(row).collect::<String>()
+    format!("{:<28}{:>9}{:>10}\n", heading(target), "used", "limit")
+        + &usage.map(row).collect::<String>()
 }
 
 pub fn budget(budget: &Budget, wanted: impl Fn(Resource) -> bool) -> String {

@@ -8,7 +8,7 @@ use crate::scene::hull_rules::HullRules;
 use crate::scene::hull_rules::{ClipType, HullSizes, Kept};
 use crate::scene::textures::TextureOptions;
 use farlands_goldsrc::lightmap::{LUXEL, MAX_LUXELS};
-use farlands_goldsrc::limits::{Resource, Target};
+use farlands_goldsrc::limits::{LARGE_FACE, Resource, Target};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -38,7 +38,8 @@ pub struct Options {
     pub keep_light_names: bool,
     /// Keep the faces of sealed pockets that hold no entity.
     pub keep_pockets: bool,
-    /// Texels along a lit face, from 48, or as near as the engine takes; 240 by default.
+    /// Texels along a lit face, from 48, or as near as the engine takes. By default it is 240
+    /// for the stock engine and for none, and about 1,000 for the others.
     pub subdivide: Option<u32>,
     /// Leave out TrenchBroom layers that are marked "omit from export".
     pub skip_omitted_layers: bool,
@@ -56,7 +57,7 @@ pub struct Options {
     pub optimize: bool,
     /// Past a limit, apply each [`Remedy`](crate::Remedy) that is needed.
     pub fit: bool,
-    /// The engine whose limits the level must keep; `None` for no limits.
+    /// The engine whose limits the level must keep, and its format; `None` for no limits.
     pub target: Option<Target>,
     /// Leave faces beyond ±32767 in the world, where no engine draws them. Without a
     /// [`Options::target`] they always are.
@@ -146,17 +147,19 @@ impl Options {
             allow_leaks: self.allow_leaks,
             optimize: self.optimize,
             keep_wads: self.keep_wads,
-            most_luxels: self.subdivide.map_or(MAX_LUXELS, |texels| {
-                let engine = self
-                    .target
-                    .unwrap_or(Target::SvenCoop)
-                    .limit(Resource::FaceLuxels);
-                let most = engine.min(Target::SvenCoop.limit(Resource::FaceLuxels));
-                (texels / LUXEL as u32 + 2).clamp(5, most as u32)
-            }),
+            most_luxels: self.most_luxels(),
             max_leaf_size: self.max_leaf_size,
             target: self.target,
         }
+    }
+
+    fn most_luxels(&self) -> u32 {
+        let Some(texels) = self.subdivide else {
+            return self.target.map_or(MAX_LUXELS, Target::face_luxels);
+        };
+        let engine = self.target.map(|own| own.limit(Resource::FaceLuxels));
+        let most = engine.unwrap_or(usize::MAX).min(LARGE_FACE);
+        (texels / LUXEL as u32 + 2).clamp(5, most as u32)
     }
 
     /// `None` if there is to be no vis.

@@ -10,7 +10,7 @@ use crate::origins::Origins;
 use crate::passes::engine;
 use crate::scene::textures::WadUse;
 use farlands_goldsrc::bsp::Bsp;
-use farlands_goldsrc::limits::{Resource, Usage};
+use farlands_goldsrc::limits::{Resource, Target, Usage};
 
 /// A compiled map.
 #[derive(Clone, Debug)]
@@ -67,14 +67,16 @@ impl Compiled {
         }
         let exceeded: Vec<Usage> = self.usage.iter().copied().filter(Usage::is_fatal).collect();
         if !exceeded.is_empty() {
+            let as_bsp2 = self.bsp.usage(Target::Xash3dBsp2);
             return Err(CompileError::Limit(Box::new(Overflow {
+                would_fit_bsp2: !as_bsp2.iter().any(Usage::is_fatal),
                 exceeded,
                 budget: self.budget,
                 in_spite_of: self.remedies,
                 would_fit_by: Vec::new(),
             })));
         }
-        let target = options.target.unwrap_or_default();
+        let target = options.target.unwrap_or_default().loading(self.bsp.format);
         for problem in self
             .usage
             .iter()

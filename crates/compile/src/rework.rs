@@ -36,7 +36,8 @@ pub fn import_entities(
     findings: &mut Findings,
 ) -> Result<Compiled, CompileError> {
     let before = usage_of(&bsp, options);
-    import::import(&mut bsp, written, options.target, findings);
+    let target = options.target.map(|own| own.loading(bsp.format));
+    import::import(&mut bsp, written, target, findings);
     // The level answers only for what has grown.
     let mut compiled = Compiled::of(bsp, options);
     let usage = compiled.usage.clone();

@@ -112,7 +112,12 @@ fn suit_engine(geometry: &mut Geometry, scene: &Scene, options: &Options, report
     checks::texels(bsp, &mut warn);
     // Light takes far models for world, so it is not changed by this.
     if let Some(target) = far_target {
-        far::hand_over(bsp, sides, target);
+        if let [first, others @ ..] = &far::hand_over(bsp, sides, target)[..] {
+            let problem = Problem::FarFloor {
+                others: others.len(),
+            };
+            warn(Diagnostic::new(scene.place_of(sides[*first]), problem));
+        }
     } else if options.target.is_some() && far::has_far_faces(bsp) {
         warn(Diagnostic::new(Place::default(), Problem::UndrawnFaces));
     }

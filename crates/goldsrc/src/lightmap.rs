@@ -10,7 +10,7 @@ use std::collections::HashMap;
 pub const LUXEL: f64 = 16.0;
 /// The most luxels along a side of a lit face; more is "Bad surface extents".
 pub const MAX_LUXELS: u32 = 17;
-/// Luxels along a side of a page.
+/// Luxels along a side of a page, in version 30.
 pub const PAGE_SIDE: u32 = 128;
 const SIDE: usize = PAGE_SIDE as usize;
 
@@ -67,13 +67,14 @@ impl Bsp {
     }
 
     /// The pages that Xash3D fills. It packs liquids too, and never goes back to an earlier page.
-    pub(crate) fn xash3d_lightmap_pages(&self) -> usize {
-        let (mut pages, mut skyline) = (0, [SIDE as u8; SIDE]);
+    pub(crate) fn xash3d_lightmap_pages(&self, side: u32) -> usize {
+        let (mut pages, mut skyline) = (0, vec![side as u16; side as usize]);
         for face in self.faces.iter().filter(|face| !self.is_special(face)) {
             let size = self.extents(face).size;
-            let size = size.map(|side| (side as usize).clamp(1, SIDE));
-            while !place(&mut skyline, size) {
-                (pages, skyline) = (pages + 1, [0; SIDE]);
+            let size = size.map(|own| own.clamp(1, side) as usize);
+            while !place(&mut skyline, side as usize, size) {
+                pages += 1;
+                skyline.fill(0);
             }
         }
         pages
@@ -87,7 +88,7 @@ impl Bsp {
 /// Packs blocks of `[width, height]` luxels in the order given, as the stock client does: each
 /// rests as low as it can on the skyline of the first page that has room.
 pub fn count_pages(blocks: impl IntoIterator<Item = [u32; 2]>) -> usize {
-    let mut pages: Vec<[u8; SIDE]> = Vec::new();
+    let mut pages: Vec<[u16; SIDE]> = Vec::new();
     // Pages only fill, so one that refused a size once will always refuse it.
     let mut first_hope: HashMap<[usize; 2], usize> = HashMap::new();
     for block in blocks {
@@ -98,7 +99,7 @@ pub fn count_pages(blocks: impl IntoIterator<Item = [u32; 2]>) -> usize {
                 pages.push([0; SIDE]);
             }
             // The last column is never used.
-            if place(&mut pages[*page][..SIDE - 1], [width, height]) {
+            if place(&mut pages[*page][..SIDE - 1], SIDE, [width, height]) {
                 break;
             }
             *page += 1;
@@ -108,14 +109,14 @@ pub fn count_pages(blocks: impl IntoIterator<Item = [u32; 2]>) -> usize {
 }
 
 /// Rests a block on a page's skyline, if there is room.
-fn place(skyline: &mut [u8], [width, height]: [usize; 2]) -> bool {
-    let rest = lowest_rest(skyline, width, (SIDE - height) as u8);
-    rest.map(|(x, top)| skyline[x..x + width].fill(top + height as u8))
+fn place(skyline: &mut [u16], side: usize, [width, height]: [usize; 2]) -> bool {
+    let rest = lowest_rest(skyline, width, (side - height) as u16);
+    rest.map(|(x, top)| skyline[x..x + width].fill(top + height as u16))
         .is_some()
 }
 
 /// The leftmost of the lowest places no higher than `highest`.
-fn lowest_rest(skyline: &[u8], width: usize, highest: u8) -> Option<(usize, u8)> {
+fn lowest_rest(skyline: &[u16], width: usize, highest: u16) -> Option<(usize, u16)> {
     let (mut best, mut beat, mut x) = (None, highest + 1, 0);
     while x + width <= skyline.len() {
         let under = &skyline[x..x + width];

@@ -1,12 +1,15 @@
 //! What each engine can load, in one table.
 
-use crate::bsp::{Bsp, TexInfo};
-use crate::lightmap::MAX_LUXELS;
+use crate::bsp::{Bsp, Format, TexInfo};
+use crate::lightmap::{MAX_LUXELS, PAGE_SIDE};
 
 /// Bytes of a key or a value. The stock engine ends a longer word there, and reads the rest as the next one.
 pub const LONGEST_WORD: usize = 1022;
 
-/// An engine that plays BSP version 30.
+/// Luxels along a face of 1,024 texels. No face is made larger, as a dynamic light redraws all of it.
+pub const LARGE_FACE: usize = 65;
+
+/// An engine, and the format that it is given: version 30 unless its name says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Target {
@@ -17,15 +20,53 @@ pub enum Target {
     SvenCoop,
     /// Xash3D FWGS.
     Xash3d,
+    /// Xash3D FWGS from January 2025 on, with its GL renderer and [`Format::Bsp2`].
+    Xash3dBsp2,
 }
 
 impl Target {
-    /// Every engine.
+    /// Every engine, with version 30.
     pub const ALL: &[Self] = &[Self::GoldSrc, Self::SvenCoop, Self::Xash3d];
 
-    /// Its name on a command line.
+    /// Its engine's name on a command line.
     pub fn name(self) -> &'static str {
-        ["goldsrc", "svencoop", "xash3d"][self as usize]
+        ["goldsrc", "svencoop", "xash3d", "xash3d"][self as usize]
+    }
+
+    /// Whether its engine is Xash3D.
+    pub fn is_xash3d(self) -> bool {
+        matches!(self, Self::Xash3d | Self::Xash3dBsp2)
+    }
+
+    /// What its levels are written as.
+    pub fn format(self) -> Format {
+        match self {
+            Self::Xash3dBsp2 => Format::Bsp2,
+            _ => Format::Version30,
+        }
+    }
+
+    /// The one that a file is for: this, unless only another loads its format.
+    pub fn loading(self, format: Format) -> Self {
+        match format {
+            Format::Bsp2 => Self::Xash3dBsp2,
+            Format::Version30 => self,
+        }
+    }
+
+    /// Luxels along a side of a lightmap page.
+    pub fn page_side(self) -> u32 {
+        match self {
+            Self::Xash3dBsp2 => 1024,
+            _ => PAGE_SIDE,
+        }
+    }
+
+    /// The luxels along a face that suit it best: as many as it takes, or a little less where two such
+    /// faces then fit across a page.
+    pub fn face_luxels(self) -> u32 {
+        let most = self.limit(Resource::FaceLuxels).min(LARGE_FACE) as u32;
+        most.min((self.page_side() - 1) / 2)
     }
 
     /// How much of a resource it safely takes; `usize::MAX` if it has no limit.
@@ -114,7 +155,7 @@ impl Usage {
         // Slots that play will need: in the stock game for shots and gibs, in Xash3D the game's own.
         let reserve = match (self.resource, target) {
             (Entities, GoldSrc) => 64,
-            (Entities, Xash3d) => 6,
+            (Entities, Xash3d | Xash3dBsp2) => 6,
             _ => 0,
         };
         let safe = self.safe.filter(|&safe| self.used + reserve > safe)?;
@@ -122,11 +163,14 @@ impl Usage {
             (Entities, GoldSrc) => {
                 "shots, gibs and delayed triggers take slots too, and one too many stops the game with \"no free edicts\" (the 25th anniversary build has 300 more, and a server 15 for each further player). Delete or join entities, or start the game with -num_edicts 2048"
             }
-            (Entities, Xash3d) => {
+            (Entities, Xash3d | Xash3dBsp2) => {
                 "players, shots and gibs take slots too, and one too many stops the game. Delete or join entities, or raise max_edicts in the mod's gameinfo.txt"
             }
             (Models, _) => {
                 "Half-Life's own 82 models and sprites and those of the map's entities share 511 slots with them, and one too many stops the game at load. Join brush entities, as --fit does with those that are alike, or make fixed ones func_detail"
+            }
+            (WorldLeaves, Xash3dBsp2) => {
+                "a multiplayer server needs over 1 GiB to load it. Tie small brushes to a func_wall; --budget shows where"
             }
             (WorldLeaves, _) if self.used > 8192 => {
                 "single player and HLTV may stop with \"oversized model->numleafs\". Tie small brushes to a func_wall; --budget shows where"
@@ -162,34 +206,34 @@ const MIB: usize = 1 << 20;
 
 /// In the order of [`Resource`], with limits in the order of [`Target`].
 #[rustfmt::skip]
-const TABLE: [(Resource, &str, [Limit; 3]); 25] = [
-    (Resource::Clipnodes, "clipnodes", [hard(32767), hard(32768), hard(32767)]),
-    (Resource::Nodes, "nodes", [hard(32767), hard(32768), hard(32767)]),
-    (Resource::Leaves, "leaves", [hard(32760), hard(32768), hard(32768)]),
-    (Resource::WorldLeaves, "world leaves", [soft(8168), hard(32767), hard(32767)]),
-    (Resource::Faces, "faces", [hard(65535); 3]),
-    (Resource::WorldFaces, "world faces", [hard(32768), hard(65535), hard(65535)]),
-    (Resource::Marksurfaces, "marksurfaces", [(Some(32767), Some(65535)), hard(65535), hard(65535)]),
-    (Resource::LightmapPages, "lightmap pages (AllocBlock)", [hard(64), hard(1024), hard(255)]),
+const TABLE: [(Resource, &str, [Limit; 4]); 25] = [
+    (Resource::Clipnodes, "clipnodes", [hard(32767), hard(32768), hard(32767), soft(524288)]),
+    (Resource::Nodes, "nodes", [hard(32767), hard(32768), hard(32767), hard(262144)]),
+    (Resource::Leaves, "leaves", [hard(32760), hard(32768), hard(32768), hard(131072)]),
+    (Resource::WorldLeaves, "world leaves", [soft(8168), hard(32767), hard(32767), (Some(65536), Some(131071))]),
+    (Resource::Faces, "faces", [hard(65535), hard(65535), hard(65535), hard(262144)]),
+    (Resource::WorldFaces, "world faces", [hard(32768), hard(65535), hard(65535), hard(262144)]),
+    (Resource::Marksurfaces, "marksurfaces", [(Some(32767), Some(65535)), hard(65535), hard(65535), soft(524288)]),
+    (Resource::LightmapPages, "lightmap pages (AllocBlock)", [hard(64), hard(1024), hard(255), hard(255)]),
     // Slot 0 is empty, and Half-Life takes 82 for every map.
-    (Resource::Models, "models", [(Some(429), Some(511)), hard(4096), hard(2048)]),
-    (Resource::Planes, "planes", [NONE, hard(65535), hard(131072)]),
-    (Resource::FacePlanes, "planes of faces", [hard(32768), hard(65535), hard(65536)]),
-    (Resource::Vertices, "vertices", [hard(65535); 3]),
-    (Resource::Edges, "edges", [hard(256000), hard(256000), hard(1048576)]),
-    (Resource::Surfedges, "surfedges", [hard(512000), hard(512000), hard(2097152)]),
-    (Resource::Texinfos, "texinfos", [hard(32767); 3]),
-    (Resource::Textures, "textures", [(Some(2048), Some(4096)), hard(4096), hard(2048)]),
-    (Resource::TexturePixels, "pixels in a texture", [soft(262144), soft(1048576), NONE]),
-    (Resource::FaceLuxels, "luxels along a face", [hard(MAX_LUXELS as usize), hard(65), NONE]),
+    (Resource::Models, "models", [(Some(429), Some(511)), hard(4096), hard(2048), hard(2048)]),
+    (Resource::Planes, "planes", [NONE, hard(65535), hard(131072), soft(131072)]),
+    (Resource::FacePlanes, "planes of faces", [hard(32768), hard(65535), hard(65536), NONE]),
+    (Resource::Vertices, "vertices", [hard(65535), hard(65535), hard(65535), soft(524288)]),
+    (Resource::Edges, "edges", [hard(256000), hard(256000), hard(1048576), soft(1048576)]),
+    (Resource::Surfedges, "surfedges", [hard(512000), hard(512000), hard(2097152), soft(2097152)]),
+    (Resource::Texinfos, "texinfos", [hard(32767), hard(32767), hard(32767), hard(262144)]),
+    (Resource::Textures, "textures", [(Some(2048), Some(4096)), hard(4096), hard(2048), hard(2048)]),
+    (Resource::TexturePixels, "pixels in a texture", [soft(262144), soft(1048576), NONE, NONE]),
+    (Resource::FaceLuxels, "luxels along a face", [hard(MAX_LUXELS as usize), hard(LARGE_FACE), NONE, hard(1024)]),
     // Of the stock 900 slots, and the 2048 that can be asked for, the game takes 5 and a player 1.
-    (Resource::Entities, "entities", [(Some(894), Some(2042)), soft(8192), (Some(1200), Some(8192))]),
-    (Resource::LightStyles, "switched light styles", [hard(32), hard(223), hard(223)]),
-    (Resource::TextureBytes, "texture bytes", [soft(32 * MIB), NONE, soft(32 * MIB)]),
-    (Resource::LightBytes, "light bytes", [hard(48 * MIB), hard(64 * MIB), soft(32 * MIB)]),
-    (Resource::VisBytes, "vis bytes", [hard(8 * MIB), hard(64 * MIB), soft(16 * MIB)]),
-    (Resource::EntityBytes, "entity bytes", [hard(2 * MIB), hard(2 * MIB), soft(2 * MIB)]),
-    (Resource::UnsharedClipnodes, "unshared clipnodes of a hull", [NONE, NONE, soft(32767)]),
+    (Resource::Entities, "entities", [(Some(894), Some(2042)), soft(8192), (Some(1200), Some(8192)), (Some(1200), Some(8192))]),
+    (Resource::LightStyles, "switched light styles", [hard(32), hard(223), hard(223), hard(223)]),
+    (Resource::TextureBytes, "texture bytes", [soft(32 * MIB), NONE, soft(32 * MIB), soft(32 * MIB)]),
+    (Resource::LightBytes, "light bytes", [hard(48 * MIB), hard(64 * MIB), soft(32 * MIB), soft(32 * MIB)]),
+    (Resource::VisBytes, "vis bytes", [hard(8 * MIB), hard(64 * MIB), soft(16 * MIB), soft(16 * MIB)]),
+    (Resource::EntityBytes, "entity bytes", [hard(2 * MIB), hard(2 * MIB), soft(2 * MIB), soft(2 * MIB)]),
+    (Resource::UnsharedClipnodes, "unshared clipnodes of a hull", [NONE, NONE, soft(32767), NONE]),
 ];
 
 impl Resource {
@@ -209,7 +253,7 @@ impl Resource {
 }
 
 impl Bsp {
-    /// The level's use of every resource, against one engine's limits.
+    /// The level's use of every resource, against the limits of [`Target::loading`] it.
     pub fn usage(&self, target: Target) -> Vec<Usage> {
         let usage = TABLE.iter().map(|row| self.usage_of(row.0, target));
         usage.collect()
@@ -217,6 +261,7 @@ impl Bsp {
 
     /// The level's use of one resource.
     pub fn usage_of(&self, resource: Resource, target: Target) -> Usage {
+        let target = target.loading(self.format);
         let (mut safe, fatal) = TABLE[resource as usize].2[target as usize];
         if resource == Resource::Models {
             // Brush models share their slots with the models and sprites that entities load.
@@ -268,7 +313,9 @@ impl Bsp {
             Resource::Faces => self.faces.len(),
             Resource::WorldFaces => world.map_or(0, |world| world.faces.len()),
             Resource::Marksurfaces => self.marksurfaces.len(),
-            Resource::LightmapPages if target == Target::Xash3d => self.xash3d_lightmap_pages(),
+            Resource::LightmapPages if target.is_xash3d() => {
+                self.xash3d_lightmap_pages(target.page_side())
+            }
             Resource::LightmapPages => self.lightmap_pages(),
             Resource::Models => self.models.len(),
             Resource::Planes => self.planes.len(),

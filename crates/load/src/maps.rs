@@ -32,7 +32,7 @@ pub fn load_map(path: &Path) -> Result<Map, LoadError> {
     })
 }
 
-/// Reads a BSP version 30.
+/// Reads a BSP.
 pub fn load_bsp(path: &Path) -> Result<Bsp, LoadError> {
     StoredBsp::load(path)?.level()
 }

@@ -8,6 +8,7 @@ use crate::report::city::{JSON_VERSION, warnings};
 use crate::world;
 use farlands_city::{Frame, Region};
 use farlands_compile::Compiled;
+use farlands_goldsrc::limits::Target;
 use farlands_load::city::{LoadedCity, is_far_too_large};
 use farlands_load::{FileKind, Guard, Source};
 use serde_json::{Value, json};
@@ -48,13 +49,20 @@ fn run(job: &mut Job, source: Source) -> Result<Compiled, Failure> {
 /// The region as one BSP.
 fn whole(job: &mut Job, loaded: &LoadedCity, frame: Frame) -> Result<Compiled, Failure> {
     let [width, length] = frame.region().size();
+    let (file, whole) = match job.flags.target() {
+        Target::Xash3dBsp2 => ("BSP2", ""),
+        _ => (
+            "version 30 BSP",
+            "; for Xash3D alone, --target xash3d --format bsp2 holds a whole city",
+        ),
+    };
     let refusal = format!(
-        "{width} x {length} columns are more than one version 30 BSP holds; pass --split for \
-         districts that each fit, or take a part with --region X0,Y0,X1,Y1 or --zone NAME"
+        "{width} x {length} columns are more than one {file} holds; pass --split for districts \
+         that each fit, or take a part with --region X0,Y0,X1,Y1 or --zone NAME{whole}"
     );
     let refusal = located(&loaded.path, 0, &refusal);
     let source = loaded.source(frame);
-    if is_far_too_large(&source, job.flags.target.unwrap_or_default()) {
+    if is_far_too_large(&source, job.flags.target()) {
         return Err(Failure::input(refusal));
     }
     run(job, source).map_err(|failure| match job.is_curable {

@@ -49,7 +49,7 @@ fn grid(
     let outcome = world::grid(input, world)
         .map_err(Failure::from)
         .and_then(|file| {
-            let target = flags.target.unwrap_or_default();
+            let target = flags.target();
             job.generated = Some(file.source(world.scale.map(f64::from), Some(target)));
             job.run(Task::of(flags))
         });

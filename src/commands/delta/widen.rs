@@ -102,7 +102,7 @@ pub fn run(arguments: &Widen) -> Result<(), Failure> {
     // Sven Co-op has no source to audit.
     if range > WorldRange::STOCK && arguments.target != Target::SvenCoop {
         report += &format!(
-            "TE_ effects and sounds still end at ±4096. `farlands audit DIR --range {}` lists them, and the limits in the mod's source.",
+            "The mod's source has limits too, and its effects and sounds end at ±4096: `farlands audit DIR --range {} --far-effects --in-place` cures both.",
             range.units()
         );
     }

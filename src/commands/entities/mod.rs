@@ -127,7 +127,7 @@ fn import(arguments: &Import) -> Result<(), Failure> {
         target: Some(target),
         ..Flags::default()
     };
-    let checked = Counts::of_bsp(&new, output.path(), &flags).summary();
+    let checked = Counts::of_bsp(&new, output.path(), &flags, false).summary();
     let (path, source) = (output.path().display(), source.display());
     console::print(&format!("{checked}{path} has the entities of {source}."));
     Ok(())

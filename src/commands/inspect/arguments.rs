@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Inspect {
-    /// A version 30 .bsp, a .map, an .rmf or a .jmf to compile in memory, a grid, a city or a MISSION.INI
+    /// A .bsp, a .map, an .rmf or a .jmf to compile in memory, a grid, a city or a MISSION.INI
     pub file: PathBuf,
     /// The engine whose limits apply
     #[arg(long, value_name = "ENGINE", default_value = "goldsrc", ignore_case = true, value_parser = one_of(Target::ALL, Target::name))]

@@ -34,10 +34,11 @@ pub fn inspect(arguments: &Inspect) -> Result<(), Failure> {
         }
         console::note(&summary);
     }
+    let target = target.loading(bsp.format);
     console::print(&match (arguments.json, arguments.wpoly) {
-        (true, has_wpoly) => json::inspection(file, &bsp, *target, has_wpoly),
+        (true, has_wpoly) => json::inspection(file, &bsp, target, has_wpoly),
         (false, true) => wpoly::text(file, &bsp),
-        (false, false) => text::inspection(file, &bsp, *target),
+        (false, false) => text::inspection(file, &bsp, target),
     });
     Ok(())
 }

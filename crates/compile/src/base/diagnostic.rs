@@ -272,6 +272,10 @@ pub enum Problem {
     )]
     FarSlope { others: usize },
     #[error(
+        "this floor lies beyond ±32767 in one plane with sky or with a _HIDDEN face, so the engine lights no monster by it and puts no decal on it{}; raise or lower one of them by a unit", likewise(*.others, "face", "faces")
+    )]
+    FarFloor { others: usize },
+    #[error(
         "texture {texture} lies over 32767 texels from its origin, which misplaces its light, and cannot be shifted back as its size is unknown{}; pass --wad-dir with the folder of its WAD", likewise(*.others, "texture", "textures")
     )]
     FarTexels { texture: String, others: usize },
@@ -311,6 +315,7 @@ impl Problem {
                 | FlatAxes(_)
                 | FarLiquid { .. }
                 | FarSlope { .. }
+                | FarFloor { .. }
                 | FarTexels { .. }
                 | UndrawnFaces
                 | TooFarOut(_)

@@ -1,7 +1,7 @@
 //! How far models are told from the rest of a finished level.
 
 use farlands_goldsrc::Entity;
-use farlands_goldsrc::bsp::Bsp;
+use farlands_goldsrc::bsp::{Bsp, Format};
 use std::ops::Range;
 
 /// Marks a generated entity.
@@ -24,9 +24,10 @@ pub fn generated_entities(bsp: &Bsp) -> &[Entity] {
     &bsp.entities[own_entities(bsp).len()..]
 }
 
+/// Whether no node's box can hold a face.
 pub fn is_beyond(bsp: &Bsp, face: usize) -> bool {
-    bsp.corners(&bsp.faces[face])
-        .any(|corner| corner.abs().max_element() > EDGE)
+    let mut corners = bsp.corners(&bsp.faces[face]);
+    bsp.format == Format::Version30 && corners.any(|corner| corner.abs().max_element() > EDGE)
 }
 
 /// No engine draws sky on an entity, so that stays in the world.

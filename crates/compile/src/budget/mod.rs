@@ -101,6 +101,8 @@ pub struct Overflow {
     pub in_spite_of: Vec<Remedy>,
     /// What that would do, if it was not asked for and would make the level fit.
     pub would_fit_by: Vec<Remedy>,
+    /// Whether [`Target::Xash3dBsp2`] would take it.
+    pub would_fit_bsp2: bool,
 }
 
 impl fmt::Display for Overflow {

@@ -120,6 +120,17 @@ impl<'a> Boundary<'a> {
     }
 
     pub fn tree(&self, purpose: Purpose, trials: usize, planes: &PlaneTable) -> Tree {
+        self.fenced_tree(purpose, trials, planes, &|_| None)
+    }
+
+    /// See [`Builder::fence`].
+    pub fn fenced_tree(
+        &self,
+        purpose: Purpose,
+        trials: usize,
+        planes: &PlaneTable,
+        fence: &(dyn Fn(&Cell) -> Option<u32> + Sync),
+    ) -> Tree {
         let tells_detail = purpose == Purpose::Draw && self.has_world_detail;
         let label = |cell: &Cell| match self.label(cell) {
             Contents::SOLID if tells_detail && self.structure(cell) != Contents::SOLID => {
@@ -133,6 +144,7 @@ impl<'a> Boundary<'a> {
             purpose,
             trials,
             most_tried: usize::MAX,
+            fence,
             label: &label,
         }
         .build(self.space.clone())

@@ -27,7 +27,8 @@ use crate::scene::{Brush, Scene, SideId};
 use assemble::Assembly;
 use clip::{ClipHull, Folded};
 use draw::{Drawn, Spreads};
-use farlands_goldsrc::bsp::Bsp;
+use far::Fences;
+use farlands_goldsrc::bsp::{Bsp, Format};
 use farlands_goldsrc::geometry::{Bounds, Cell};
 use farlands_goldsrc::limits::Target;
 use hull::{Boundary, Unfilled};
@@ -64,6 +65,7 @@ pub struct Inputs<'a> {
     pub planes: PlaneTable,
     outlines: [Vec<Outline>; 4],
     leaf_size: Option<LeafSize>,
+    fences: Fences,
     pub options: GeometryOptions,
 }
 
@@ -108,11 +110,16 @@ impl<'a> Inputs<'a> {
         let leaf_size = options
             .max_leaf_size
             .map(|units| LeafSize::new(units, bounds, &mut planes));
+        let fences = match options.target.map(Target::format) {
+            Some(Format::Version30) => Fences::new(bounds, &mut planes),
+            _ => Fences::default(),
+        };
         Self {
             scene,
             planes,
             outlines,
             leaf_size,
+            fences,
             options,
         }
     }
@@ -210,7 +217,9 @@ impl<'a> Inputs<'a> {
         model: usize,
         wants_clusters: bool,
     ) -> (Tree, Option<Clusters>) {
-        let mut tree = boundary.tree(Purpose::Draw, 1, &self.planes);
+        let is_fenced = model == 0 && !self.fences.is_empty();
+        let fence = |cell: &Cell| is_fenced.then(|| self.fences.across(cell.bounds()))?;
+        let mut tree = boundary.fenced_tree(Purpose::Draw, 1, &self.planes, &fence);
         if let Some(size) = self.leaf_size.filter(|_| model == 0) {
             size.cut(&mut tree, boundary.space.clone(), &self.planes);
         }
@@ -266,6 +275,7 @@ impl<'a> Inputs<'a> {
             || assembly.add_models(models),
         );
         assembly.add_clipnodes(&folded);
+        assembly.bsp.format = self.options.target.unwrap_or_default().format();
         let entities = &mut assembly.bsp.entities;
         entities.clone_from(&self.scene.entities);
         match textures.wad_key(wads, &assembly.used_textures, self.options.keep_wads) {

@@ -53,7 +53,7 @@ pub fn textures(
                 sequences.entry(name).or_default().push(found);
             }
             Some(_) => findings.add(is_stock, bad(found, "starts like a frame of a sequence, but without 0-9 or A-J next, at which the stock engine stops; rename it")),
-            None if target == Some(Target::Xash3d)
+            None if target.is_some_and(Target::is_xash3d)
                 && found.kind.is_sky()
                 && texture.width / texture.height.max(1) == 2 =>
             {

@@ -169,7 +169,7 @@ impl Pair<'_, '_> {
             self.add(false, |key| Problem::QuoteInValue(key.into()));
         }
         let is_stock = self.target == Some(Target::GoldSrc);
-        let is_xash3d = self.target == Some(Target::Xash3d);
+        let is_xash3d = self.target.is_some_and(Target::is_xash3d);
         let longest_value = if is_xash3d {
             LONGEST_IN_XASH3D
         } else {

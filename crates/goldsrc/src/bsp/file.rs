@@ -1,6 +1,6 @@
 //! A BSP as its bytes, so that some lumps can change while all else stays as another tool left it.
 
-use super::{Bsp, HEADER, LUMPS, VERSION};
+use super::{Bsp, Format, HEADER, LUMPS};
 use crate::binary::{Fields, FormatError, span};
 use std::ops::Range;
 
@@ -10,10 +10,11 @@ pub(super) const NAMES: [&str; LUMPS] = [
     "lighting", "clipnodes", "leaves", "marksurfaces", "edges", "surfedges", "models",
 ];
 
-/// A version 30 file whose lumps are known to lie within it, in any order.
+/// A file whose lumps are known to lie within it, in any order.
 #[derive(Clone, Debug)]
 pub struct BspFile<'a> {
     bytes: &'a [u8],
+    pub(super) format: Format,
     /// By lump. An empty one is at 0.
     places: [Range<usize>; LUMPS],
     /// Blue Shift's header lists the planes before the entities.
@@ -29,11 +30,13 @@ impl<'a> BspFile<'a> {
             return Err(FormatError::new("the file", cause));
         }
         let mut fields = Fields(span(bytes, 0, HEADER).ok_or_else(|| fault("it is cut short"))?);
-        match fields.i32() {
-            VERSION => {}
-            29 => return Err(fault("this is Quake's BSP version 29, not Half-Life's 30")),
-            _ => return Err(fault("this is not a BSP version 30 file")),
-        }
+        let mark = fields.bytes();
+        let format = *(Format::ALL.iter().find(|own| own.mark() == mark)).ok_or_else(|| {
+            fault(match mark {
+                [29, 0, 0, 0] => "this is Quake's BSP version 29, not Half-Life's 30",
+                _ => "this is not a BSP version 30 file, nor BSP2",
+            })
+        })?;
         let mut places: [Range<usize>; LUMPS] = Default::default();
         for (place, name) in places.iter_mut().zip(NAMES) {
             let (offset, length) = (fields.u32() as usize, fields.u32() as usize);
@@ -51,6 +54,7 @@ impl<'a> BspFile<'a> {
         places.swap(0, usize::from(is_swapped));
         Ok(Self {
             bytes,
+            format,
             places,
             is_swapped,
         })

@@ -1,6 +1,7 @@
-//! A compiled level, and its file: BSP version 30.
+//! A compiled level, and its file: BSP version 30, or BSP2.
 
 mod file;
+mod format;
 mod rays;
 mod read;
 mod tally;
@@ -9,6 +10,7 @@ mod visibility;
 mod write;
 
 pub use file::BspFile;
+pub use format::Format;
 pub use rays::FaceHit;
 pub use tally::{Drawable, Tally};
 
@@ -19,7 +21,6 @@ use crate::texture::Texture;
 use glam::Vec3;
 use std::ops::Range;
 
-const VERSION: i32 = 30;
 const LUMPS: usize = 15;
 const HEADER: usize = 4 + 8 * LUMPS;
 
@@ -40,6 +41,9 @@ pub const HULL_HALF_SIZES: [[f64; 3]; 4] = [
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Bsp {
+    /// That of the file that it was read from, or will be written as.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub format: Format,
     /// The world first. A brush entity has `"model" "*N"`.
     pub entities: Vec<Entity>,
     /// Shared by nodes, clipnodes and faces.

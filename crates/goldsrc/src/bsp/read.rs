@@ -1,5 +1,5 @@
 use super::file::{BspFile, NAMES};
-use super::{Bsp, ClipNode, Face, Leaf, Model, Node, Plane, TexInfo};
+use super::{Bsp, ClipNode, Face, Format, Leaf, Model, Node, Plane, TexInfo};
 use crate::binary::{Fields, FormatError, span};
 use crate::contents::Contents;
 use crate::entity::Entity;
@@ -8,7 +8,7 @@ use crate::texture::Texture;
 use std::ops::Range;
 
 impl Bsp {
-    /// Reads a version 30 file, and checks it with [`Bsp::validate`].
+    /// Reads a file of either [`Format`], and checks it with [`Bsp::validate`].
     pub fn read(file: &[u8]) -> Result<Self, FormatError> {
         BspFile::read(file)?.level()
     }
@@ -17,7 +17,13 @@ impl Bsp {
 impl BspFile<'_> {
     /// What it holds, checked with [`Bsp::validate`].
     pub fn level(&self) -> Result<Bsp, FormatError> {
-        let bsp = Bsp {
+        let (format, is_wide) = (self.format, self.format == Format::Bsp2);
+        let size = |narrow: usize, wide: usize| if is_wide { wide } else { narrow };
+        let index = |f: &mut Fields| if is_wide { f.u32() } else { f.u16() };
+        let links = |f: &mut Fields| [(); 2].map(|()| if is_wide { f.i32() } else { f.i16() });
+        let bounds = if is_wide { float_box } else { short_box };
+        let mut bsp = Bsp {
+            format,
             entities: entities(self.lump(0))
                 .map_err(|error| FormatError::new("entities", error.to_string()))?,
             planes: self.records(1, 20, |f| Plane {
@@ -25,42 +31,42 @@ impl BspFile<'_> {
                 dist: f.f32(),
                 kind: f.i32(),
             })?,
-            textures: textures(self.lump(2))?,
+            textures: Vec::new(),
             vertices: self.records(3, 12, |f| f.vec3())?,
             visibility: self.lump(4).to_vec(),
-            nodes: self.records(5, 24, |f| Node {
+            nodes: self.records(5, size(24, 44), |f| Node {
                 plane: f.u32(),
-                children: [f.i16(), f.i16()],
-                bounds: short_box(f),
-                faces: run(f.u16(), f.u16()),
+                children: links(f),
+                bounds: bounds(f),
+                faces: run(index(f), index(f)),
             })?,
             texinfos: self.records(6, 40, |f| TexInfo {
                 axes: [(); 2].map(|()| [(); 4].map(|()| f.f32())),
                 texture: f.u32(),
                 flags: f.u32(),
             })?,
-            faces: self.records(7, 20, |f| Face {
-                plane: f.u16(),
-                reversed: f.u16() != 0,
-                surfedges: run(f.u32(), f.u16()),
-                texinfo: f.u16(),
+            faces: self.records(7, size(20, 28), |f| Face {
+                plane: index(f),
+                reversed: index(f) != 0,
+                surfedges: run(f.u32(), index(f)),
+                texinfo: index(f),
                 styles: f.bytes(),
                 lightmap: f.i32(),
             })?,
             lighting: self.lump(8).to_vec(),
-            clipnodes: self.records(9, 8, |f| ClipNode {
+            clipnodes: self.records(9, size(8, 12), |f| ClipNode {
                 plane: f.u32(),
-                children: [f.i16(), f.i16()],
+                children: links(f),
             })?,
-            leaves: self.records(10, 28, |f| Leaf {
+            leaves: self.records(10, size(28, 44), |f| Leaf {
                 contents: Contents(f.i32()),
                 visibility: f.i32(),
-                bounds: short_box(f),
-                marksurfaces: run(f.u16(), f.u16()),
+                bounds: bounds(f),
+                marksurfaces: run(index(f), index(f)),
                 ambient: f.bytes(),
             })?,
-            marksurfaces: self.records(11, 2, |f| f.u16())?,
-            edges: self.records(12, 4, |f| [f.u16(), f.u16()])?,
+            marksurfaces: self.records(11, size(2, 4), index)?,
+            edges: self.records(12, size(4, 8), |f| [index(f), index(f)])?,
             surfedges: self.records(13, 4, |f| f.i32())?,
             models: self.records(14, 64, |f| Model {
                 bounds: [f.vec3(), f.vec3()],
@@ -70,6 +76,12 @@ impl BspFile<'_> {
                 faces: run(f.u32(), f.u32()),
             })?,
         };
+        // Quake's textures would be taken for damaged ones, so its light is looked for first.
+        if is_wide && bsp.validate().is_ok() && has_grey_light(&bsp) {
+            let cause = "it has one byte to a luxel, so this BSP2 is Quake's and not Half-Life's";
+            return Err(FormatError::new("lighting", cause));
+        }
+        bsp.textures = textures(self.lump(2))?;
         bsp.validate()?;
         Ok(bsp)
     }
@@ -100,6 +112,23 @@ fn run(first: u32, count: u32) -> Range<u32> {
 
 fn short_box(fields: &mut Fields) -> [[i32; 3]; 2] {
     [(); 2].map(|()| [(); 3].map(|()| fields.i16()))
+}
+
+fn float_box(fields: &mut Fields) -> [[i32; 3]; 2] {
+    [fields.vec3().floor(), fields.vec3().ceil()].map(|corner| corner.as_ivec3().to_array())
+}
+
+/// BSP2 does not say, so this goes by the room between the first lightmap and the next.
+fn has_grey_light(bsp: &Bsp) -> bool {
+    let mut lit = bsp.faces.iter().filter(|face| face.lightmap >= 0);
+    let Some(first) = lit.next() else {
+        return false;
+    };
+    let styles = first.styles.iter().take_while(|&&own| own != u8::MAX);
+    let [width, height] = bsp.extents(first).size.map(f64::from);
+    let gaps = lit.map(|face| face.lightmap - first.lightmap);
+    let gap = gaps.filter(|&gap| gap > 0).min();
+    gap.is_some_and(|gap| f64::from(gap) < 2.0 * width * height * styles.count() as f64)
 }
 
 fn entities(lump: &[u8]) -> Result<Vec<Entity>, MapError> {

@@ -1,19 +1,20 @@
-use super::{Bsp, HEADER, VERSION};
+use super::{Bsp, Face, Format, HEADER};
 use crate::binary::FormatError;
 use crate::texture::Texture;
 use glam::Vec3;
 use std::ops::Range;
 
 impl Bsp {
-    /// The level as a version 30 file. Fails if an index is too large for its field; node and
-    /// leaf boxes are clamped to theirs.
+    /// The level as a file of its [`Bsp::format`]. In version 30 this fails if an index is too large
+    /// for its field, and node and leaf boxes are clamped to theirs.
     pub fn write(&self) -> Result<Vec<u8>, FormatError> {
         let mut out = Writer {
             file: vec![0; HEADER],
+            is_wide: self.format == Format::Bsp2,
             lumps: 0,
             overflow: None,
         };
-        out.file[..4].copy_from_slice(&VERSION.to_le_bytes());
+        out.file[..4].copy_from_slice(&self.format.mark());
         out.raw("entities", &self.entity_text())?;
         out.lump("planes", &self.planes, |w, plane| {
             w.vec3(plane.normal)
@@ -26,8 +27,8 @@ impl Bsp {
         out.lump("nodes", &self.nodes, |w, node| {
             w.u32(node.plane)
                 .children(node.children)
-                .short_box(node.bounds)
-                .short_run(&node.faces);
+                .bounds(node.bounds)
+                .run(&node.faces);
         })?;
         out.lump("texinfos", &self.texinfos, |w, info| {
             info.axes
@@ -36,10 +37,13 @@ impl Bsp {
                 .for_each(|n| _ = w.put(n.to_le_bytes()));
             w.u32(info.texture).u32(info.flags);
         })?;
-        out.lump("faces", &self.faces, |w, face| {
-            w.u16(face.plane).u16(face.reversed.into());
-            w.u32(face.surfedges.start).u16(face.surfedges.len() as u32);
-            w.u16(face.texinfo).put(face.styles).i32(face.lightmap);
+        let spare = self.spare_face();
+        let faces: Vec<&Face> = self.faces.iter().chain(&spare).collect();
+        out.lump("faces", &faces, |w, face| {
+            w.index(face.plane).index(face.reversed.into());
+            w.u32(face.surfedges.start)
+                .index(face.surfedges.len() as u32);
+            w.index(face.texinfo).put(face.styles).i32(face.lightmap);
         })?;
         out.raw("lighting", &self.lighting)?;
         out.lump("clipnodes", &self.clipnodes, |w, node| {
@@ -48,14 +52,14 @@ impl Bsp {
         out.lump("leaves", &self.leaves, |w, leaf| {
             w.i32(leaf.contents.0)
                 .i32(leaf.visibility)
-                .short_box(leaf.bounds);
-            w.short_run(&leaf.marksurfaces).put(leaf.ambient);
+                .bounds(leaf.bounds);
+            w.run(&leaf.marksurfaces).put(leaf.ambient);
         })?;
         out.lump("marksurfaces", &self.marksurfaces, |w, &face| {
-            _ = w.u16(face)
+            _ = w.index(face)
         })?;
         out.lump("edges", &self.edges, |w, &[from, to]| {
-            _ = w.u16(from).u16(to)
+            _ = w.index(from).index(to)
         })?;
         out.lump("surfedges", &self.surfedges, |w, &edge| _ = w.i32(edge))?;
         out.lump("models", &self.models, |w, model| {
@@ -68,6 +72,18 @@ impl Bsp {
                 .u32(model.faces.len() as u32);
         })?;
         Ok(out.file)
+    }
+
+    /// Xash3D tells that a BSP2's light has colour by where the second lightmap starts. With only one,
+    /// a face that nothing draws shows it.
+    fn spare_face(&self) -> Option<Face> {
+        let mut lit = self.faces.iter().filter(|face| face.lightmap >= 0);
+        let only = lit.next().filter(|_| self.format == Format::Bsp2)?;
+        lit.next().is_none().then(|| Face {
+            styles: [u8::MAX; 4],
+            lightmap: self.lighting.len() as i32,
+            ..only.clone()
+        })
     }
 
     /// Its entity lump, with the NUL that closes it.
@@ -108,6 +124,7 @@ impl Bsp {
 
 struct Writer {
     file: Vec<u8>,
+    is_wide: bool,
     lumps: usize,
     /// The first value that did not fit its field.
     overflow: Option<i64>,
@@ -171,23 +188,32 @@ impl Writer {
         })
     }
 
-    fn u16(&mut self, value: u32) -> &mut Self {
+    fn index(&mut self, value: u32) -> &mut Self {
+        if self.is_wide {
+            return self.u32(value);
+        }
         let value: u16 = self.narrowed(value.into());
         self.put(value.to_le_bytes())
     }
 
     fn children(&mut self, children: [i32; 2]) -> &mut Self {
+        if self.is_wide {
+            return self.i32(children[0]).i32(children[1]);
+        }
         let [front, back]: [i16; 2] = children.map(|child| self.narrowed(child.into()));
         self.put(front.to_le_bytes()).put(back.to_le_bytes())
     }
 
-    fn short_run(&mut self, run: &Range<u32>) -> &mut Self {
-        self.u16(run.start).u16(run.len() as u32)
+    fn run(&mut self, run: &Range<u32>) -> &mut Self {
+        self.index(run.start).index(run.len() as u32)
     }
 
-    fn short_box(&mut self, bounds: [[i32; 3]; 2]) -> &mut Self {
+    fn bounds(&mut self, bounds: [[i32; 3]; 2]) -> &mut Self {
         for &n in bounds.as_flattened() {
-            self.put((n.clamp(i16::MIN.into(), i16::MAX.into()) as i16).to_le_bytes());
+            match self.is_wide {
+                true => self.put((n as f32).to_le_bytes()),
+                false => self.put((n.clamp(i16::MIN.into(), i16::MAX.into()) as i16).to_le_bytes()),
+            };
         }
         self
     }

@@ -47,7 +47,8 @@ impl LoadedCity {
     /// Any other fault counts as fitting, so that the real compile reports it.
     fn fits(&self, frame: Frame, options: &Options) -> bool {
         let (source, mut options) = (self.source(frame), options.clone());
-        let target = options.target.take().unwrap_or_default();
+        let target = *options.target.get_or_insert_default();
+        options.keep_going = true;
         (options.no_vis, options.no_light, options.budget) = (true, true, false);
         options.portal_file = None;
         let compiled = farlands_compile::compile(&source.map, &source.wads, &options, |_| {});

@@ -4,7 +4,7 @@ use super::GridFile;
 use crate::notice::Notice;
 use crate::source::Source;
 use farlands_compile::{Options, compile};
-use farlands_goldsrc::lightmap::PAGE_SIDE;
+use farlands_goldsrc::lightmap::LUXEL;
 use farlands_goldsrc::limits::{Resource, Target};
 use farlands_goldsrc::{player, printable};
 use farlands_grid::{Brushwork, Grid, MapOptions};
@@ -25,6 +25,8 @@ fn fullness(brushwork: &Brushwork, target: Target) -> Option<f64> {
     let source = Source::generated(brushwork.map.clone(), &brushwork.textures, Vec::new());
     let mut options = Options::default();
     (options.no_vis, options.no_light, options.no_hull) = (true, true, [true; 3]);
+    // With no target nothing is refused, so its faces' size is asked for.
+    options.subdivide = Some((target.face_luxels() - 2) * LUXEL as u32);
     let compiled = compile(&source.map, &source.wads, &options, |_| {}).ok()?;
     let usage = compiled.bsp.usage(target).into_iter();
     let shares = usage.filter(|usage| FOLLOW_TEXTURES.contains(&usage.resource));
@@ -35,7 +37,7 @@ fn fullness(brushwork: &Brushwork, target: Target) -> Option<f64> {
 /// `None` if the walls themselves are too many.
 fn fitted(grid: &Grid, mut options: MapOptions, target: Target) -> Option<Brushwork> {
     let pages = target.limit(Resource::LightmapPages) as f64;
-    options.most_luxels = Some(pages * f64::from(PAGE_SIDE * PAGE_SIDE));
+    options.most_luxels = Some(pages * f64::from(target.page_side().pow(2)));
     let mut before = f64::INFINITY;
     loop {
         let brushwork = grid.to_map(&options);

@@ -11,10 +11,12 @@ mod distances;
 mod lexer;
 mod network;
 mod patch;
+mod relay;
 mod sites;
 
 pub use change::Change;
 pub use patch::PatchOptions;
+pub use relay::Obstacle;
 
 use crate::range::WorldRange;
 use crate::text::Text;
@@ -59,7 +61,7 @@ pub enum Kind {
     OtherDistance,
     /// A part of the monsters' node graph.
     AiNode,
-    /// Coordinates that are sent in a form that ends at ±4096.
+    /// Coordinates that are sent in a form that ends at ±4096, and that no relay of the mod's carries.
     NetworkCoord,
 }
 
@@ -165,8 +167,13 @@ pub fn audit(sources: &[Source], range: WorldRange) -> Audit<'_> {
         constants.add(&Code::new(source));
     }
     let (mut findings, mut faults, mut files) = (Vec::new(), Vec::new(), Vec::new());
+    let mut relayed = Vec::new();
     for source in sources {
         let code = Code::new(source);
+        if relay::is_own(&source.path) {
+            files.push(patch::Patchable::new(&code, Vec::new()));
+            continue;
+        }
         faults.extend(code.fault.map(|(line, cause)| Fault {
             path: source.path.clone(),
             line,
@@ -175,19 +182,25 @@ pub fn audit(sources: &[Source], range: WorldRange) -> Audit<'_> {
         let sites = sites::short_of(&code, &constants, range);
         findings.extend(sites.iter().map(|site| site.finding(&code, range)));
         if range > WorldRange::STOCK {
-            findings.extend(sites::node_graph(&code).chain(network::findings(&code)));
+            let (curable, lasting) = network::findings(&code);
+            findings.extend(sites::node_graph(&code).chain(lasting));
+            relayed.extend(curable);
         }
         files.push(patch::Patchable::new(&code, sites));
     }
-    findings.sort();
-    findings.dedup_by(|a, b| {
-        (a.kind, &a.group, &a.path, a.line) == (b.kind, &b.group, &b.path, b.line)
-    });
-    Audit {
+    let mut audit = Audit {
         findings,
         faults,
         range,
         files,
         constants,
+    };
+    if !audit.has_relay() {
+        audit.findings.extend(relayed);
     }
+    audit.findings.sort();
+    audit.findings.dedup_by(|a, b| {
+        (a.kind, &a.group, &a.path, a.line) == (b.kind, &b.group, &b.path, b.line)
+    });
+    audit
 }

@@ -18,6 +18,8 @@ struct Batch<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
+    Effect,
+    /// One that the relay leaves alone.
     EngineMessage,
     UserMessage,
     /// Written outside any message, for the caller's.
@@ -26,9 +28,11 @@ enum Form {
     Sound,
     AmbientSound,
     Placed,
+    StaticEntity,
 }
 
-pub fn findings(code: &Code) -> Vec<Finding> {
+/// Those that the relay carries, and the rest.
+pub fn findings(code: &Code) -> (Vec<Finding>, Vec<Finding>) {
     let mut batches: Vec<Batch> = Vec::new();
     // The open message, the last function's batch of each form, and the file's sounds.
     let (mut message, mut helper, mut read, mut sounds) = (None, None, None, None);
@@ -52,11 +56,10 @@ pub fn findings(code: &Code) -> Vec<Finding> {
             b"EMIT_AMBIENT_SOUND" | b"UTIL_EmitAmbientSound" | b"pfnEmitAmbientSound" => {
                 (Form::AmbientSound, 1)
             }
-            b"PARTICLE_EFFECT"
-            | b"UTIL_ParticleEffect"
-            | b"MAKE_STATIC"
-            | b"pfnStaticDecal"
-            | b"STATIC_DECAL" => (Form::Placed, 1),
+            b"PARTICLE_EFFECT" | b"UTIL_ParticleEffect" | b"pfnStaticDecal" | b"STATIC_DECAL" => {
+                (Form::Placed, 1)
+            }
+            b"MAKE_STATIC" => (Form::StaticEntity, 1),
             _ => continue,
         };
         // Outside a function it is a declaration, and in a macro of its own name a wrapper.
@@ -94,7 +97,13 @@ pub fn findings(code: &Code) -> Vec<Finding> {
         batches[batch].count += count;
     }
     let narrow = batches.iter().filter(|batch| batch.count > 0);
-    narrow.map(|batch| batch.finding(code)).collect()
+    let of_kind = |is_relayed: bool| {
+        let own = narrow
+            .clone()
+            .filter(|batch| batch.is_relayed() == is_relayed);
+        own.map(|batch| batch.finding(code)).collect()
+    };
+    (of_kind(true), of_kind(false))
 }
 
 /// The name of the message that begins at a token, and who reads it.
@@ -111,40 +120,40 @@ fn message_at<'a>(code: &Code<'a>, begin: usize) -> (&'a [u8], Form) {
             let effect = body
                 .map(|at| code.text(at))
                 .find(|word| word.starts_with(b"TE_"));
-            (effect.unwrap_or(b"SVC_TEMPENTITY"), Form::EngineMessage)
+            (effect.unwrap_or(b"SVC_TEMPENTITY"), Form::Effect)
         }
-        // The engine hands director commands to the client library unread.
-        name if name.starts_with(b"SVC_") && name != b"SVC_DIRECTOR" => (name, Form::EngineMessage),
+        name if name.starts_with(b"SVC_") => (name, Form::EngineMessage),
         name => (name, Form::UserMessage),
     }
 }
 
 impl Batch<'_> {
+    fn is_relayed(&self) -> bool {
+        !matches!(self.form, Form::EngineMessage | Form::StaticEntity)
+    }
+
     fn finding(&self, code: &Code) -> Finding {
         let (name, count) = (shown(self.name), self.count);
-        let message = match self.form {
-            Form::EngineMessage => format!(
-                "{name}: its coordinates ({count}) {WRAPS}; the engine reads them, so no patch cures that: send an event or a user message, and make the effect in the client library"
-            ),
-            Form::UserMessage => format!(
-                "{name}: its coordinates ({count}) {WRAPS}; if they are positions, send them with WRITE_LONG, and change the reader and the registered size with them"
-            ),
-            Form::Helper => format!(
-                "{name}: the coordinates ({count}) that it adds to its caller's message {WRAPS}; cure each such message"
-            ),
-            Form::Read => format!(
-                "{name}: the coordinates ({count}) that it reads {WRAPS}; if they are positions, widen them together with their writer"
-            ),
+        let fault = match self.form {
+            Form::Effect | Form::EngineMessage | Form::UserMessage => {
+                format!("its coordinates ({count}) {WRAPS}")
+            }
+            Form::Helper => {
+                format!("the coordinates ({count}) that it adds to its caller's message {WRAPS}")
+            }
+            Form::Read => format!("the coordinates ({count}) that it reads {WRAPS}"),
             Form::Sound => format!(
-                "{name}: the places of this file's sounds ({count}) stop at ±4095; a sound follows its entity while the client has that, and for any other send an event and play it in the client library"
+                "the places of this file's sounds ({count}) stop at ±4095, unless the client has their entities"
             ),
-            Form::AmbientSound => format!(
-                "{name}: the sound's coordinates {WRAPS}; the engine reads them, so send an event or a user message, and play it in the client library"
-            ),
-            Form::Placed => format!(
-                "{name}: its coordinates {WRAPS}; the engine reads them, so use an ordinary entity, or an event and the client library"
-            ),
+            Form::AmbientSound => format!("the sound's coordinates {WRAPS}"),
+            Form::Placed | Form::StaticEntity => format!("its coordinates {WRAPS}"),
         };
+        let cure = match self.form {
+            Form::EngineMessage => "send a user message in its place",
+            Form::StaticEntity => "use an ordinary entity",
+            _ => "--far-effects cures that",
+        };
+        let message = format!("{name}: {fault}; {cure}");
         Finding {
             group: Some(name),
             ..code.finding(self.at, Kind::NetworkCoord, message)

@@ -1,6 +1,7 @@
-//! Puts one named constant at every world bound.
+//! Puts one named constant at every world bound, and joins that with the relay's edits.
 
 use super::code::Code;
+use super::relay::{self, Definition};
 use super::sites::Site;
 use super::{Audit, Change, Kind, Source, slashed};
 use crate::text::Edit;
@@ -9,6 +10,9 @@ use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
 const HEADER: &str = "farlands_world.h";
+
+/// By path, each file that changes, with its edits.
+pub(super) type Edits<'a> = BTreeMap<&'a Path, (&'a Source, Vec<Edit>)>;
 
 /// A macro of the header.
 struct Constant {
@@ -31,13 +35,16 @@ const CONSTANTS: [Constant; 2] = [
 ];
 
 impl Change<'_> {
-    /// Whether it is the header that a patch adds, and not one of the mod's own files.
+    /// Whether it is a header that a patch adds, and not one of the mod's own files.
     pub fn is_header(&self) -> bool {
-        self.path.ends_with(HEADER)
+        self.path.ends_with(HEADER) || relay::is_own(&self.path)
     }
 
     /// Whether the file held nothing but the lines that an earlier patch put in that header.
     pub fn was_generated(&self) -> bool {
+        if relay::is_own(&self.path) {
+            return self.old.is_some_and(relay::is_unedited);
+        }
         let is_ours = |line: &str| {
             let number = |name: &str| line.strip_prefix("#define ")?.strip_prefix(name);
             let is_number = |word: &str| word.trim().trim_end_matches('f').parse::<f64>().is_ok();
@@ -60,12 +67,16 @@ impl Change<'_> {
 pub struct PatchOptions {
     /// Let every shot and probe of [`Kind::TraceLength`] cross the world. That changes play.
     pub trace_lengths: bool,
+    /// Add the relay that carries effects and sounds beyond ±4096. If there are [`Audit::obstacles`],
+    /// nothing at all is changed.
+    pub far_effects: bool,
 }
 
 /// What a patch needs to know of a file.
 #[derive(Debug)]
 pub(super) struct Patchable<'a> {
-    source: &'a Source,
+    pub source: &'a Source,
+    pub definitions: Vec<Definition>,
     /// Each site's kind and bytes, and whether its value is negative.
     sites: Vec<(Kind, Range<usize>, bool)>,
     includes: Vec<Range<usize>>,
@@ -88,6 +99,7 @@ impl<'a> Patchable<'a> {
         };
         Self {
             source: code.source,
+            definitions: relay::definitions(code),
             has_header: !sites.is_empty() && (0..code.tokens.len()).any(is_ours),
             sites: sites.into_iter().map(site).collect(),
             includes: code.includes.clone(),
@@ -95,7 +107,7 @@ impl<'a> Patchable<'a> {
     }
 
     /// Includes the header after the file's own, as a precompiled one must come first.
-    fn include(&self, header: &Path, edited: Range<usize>) -> Edit {
+    pub fn include(&self, header: &Path, edited: Range<usize>) -> Edit {
         let text = &self.source.text;
         let covers = |own: &&Range<usize>| own.start <= edited.start && own.end >= edited.end;
         let at = self
@@ -122,17 +134,17 @@ impl<'a> Patchable<'a> {
 }
 
 impl<'a> Audit<'a> {
-    /// The files that change, the header first. They keep their line ends and encoding. Once
+    /// The files that change, the headers first. They keep their line ends and encoding. Once
     /// they are saved, the same audit and patch change nothing more.
     pub fn patch(&self, options: &PatchOptions) -> Vec<Change<'a>> {
+        if options.far_effects && !self.obstacles().is_empty() {
+            return Vec::new();
+        }
         let wanted = &CONSTANTS[..1 + usize::from(options.trace_lengths)];
         let mut sources = self.files.iter().map(|file| file.source);
         let header = sources.find(|source| source.path.ends_with(HEADER));
         let header_path = header.map_or(Path::new(HEADER), |source| &source.path);
-        let (mut edits, mut used) = (
-            BTreeMap::<&Path, (&Source, Vec<Edit>)>::new(),
-            BTreeSet::new(),
-        );
+        let (mut edits, mut used) = (Edits::new(), BTreeSet::new());
         let mut line_end = header.map(|source| source.text.line_end());
         for file in &self.files {
             let mut own = Vec::new();
@@ -206,6 +218,9 @@ impl<'a> Audit<'a> {
                 None,
                 vec![(0..0, additions.into())],
             )),
+        }
+        if options.far_effects {
+            changes.extend(self.add_relay(&mut edits));
         }
         changes.extend(edits.into_values().map(|(source, own)| {
             Change::new(

@@ -3,6 +3,7 @@
 mod audit;
 mod delta;
 mod patch;
+mod relay;
 
 fn range(units: u64) -> farlands_modkit::WorldRange {
     farlands_modkit::WorldRange::new(units as f64).unwrap()

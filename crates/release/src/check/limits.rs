@@ -85,7 +85,7 @@ fn textures(level: &Level) {
             .frame
             .filter(|_| level.options.target == Target::GoldSrc)
         {
-            _ if is_odd && level.options.target != Target::Xash3d => {
+            _ if is_odd && !level.options.target.is_xash3d() => {
                 "has a side that is no multiple of 16 pixels; resize it"
             }
             Some(Frame { label: None, .. }) => {

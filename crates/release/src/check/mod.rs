@@ -72,7 +72,10 @@ struct Level<'a> {
 pub fn check(bsp: &Bsp, options: &Options) -> Vec<Finding> {
     let mut level = Level {
         bsp,
-        options: *options,
+        options: Options {
+            target: options.target.loading(bsp.format),
+            ..*options
+        },
         links: Links::new(&bsp.entities),
         speller: Speller::default(),
         is_for_a_mod: false,

@@ -169,6 +169,7 @@ impl Old {
         let (old, head) = (self.bsp.hull(model, hull)?, self.head(model, hull));
         let surfaces = self.surfaces(old.surface(self.space).ok()?)?;
         let tree = Builder {
+            fence: &|_| None,
             planes: &self.planes,
             surfaces: &surfaces,
             purpose: Purpose::Clip {

@@ -28,8 +28,8 @@ use spreads::Spread;
 const SAME_CORNER: f64 = ON_PLANE / 2.0;
 /// Hundreds of times what any engine loads; a mistyped scale must not fill the memory.
 const MOST_FACES: f64 = 4e6;
-/// Three times what a file holds. Cutting out more only to count them would be a waste of time.
-const MOST_FOR_AN_ENGINE: f64 = 2e5;
+/// Times what a file holds. Cutting out more only to count them would be a waste of time.
+const MOST_FOR_AN_ENGINE: f64 = 3.0;
 
 /// A model's hull 0.
 pub struct Drawn {
@@ -348,6 +348,7 @@ impl Drawing<'_> {
             Spread::new(
                 &polygon.winding,
                 polygon.mapping.projection.map(|p| p.gradient),
+                self.most_luxels,
             )
         };
         let mut spreads = Spreads::default();
@@ -360,18 +361,24 @@ impl Drawing<'_> {
             );
         }
         let (faces, target) = (spreads.faces(), self.target.unwrap_or_default());
-        let too_many =
-            lit().filter(|_| faces > self.target.map_or(MOST_FACES, |_| MOST_FOR_AN_ENGINE));
+        let limit = target.limit(Resource::Faces);
+        let most = (self.target).map_or(MOST_FACES, |_| MOST_FOR_AN_ENGINE * limit as f64);
+        let too_many = lit().filter(|_| faces > most);
+        let cure = || {
+            let cure = spreads.advice(target, None);
+            let bsp2 = match spreads.fits(Target::Xash3dBsp2) {
+                true => "; or build it for Xash3D alone, with --target xash3d --format bsp2",
+                false => "",
+            };
+            cure.unwrap_or_else(|| "simplify the map".into()) + bsp2
+        };
         match too_many.max_by(|a, b| spread(a).area.total_cmp(&spread(b).area)) {
             None => Ok(spreads),
             Some(worst) => Err(self.fault(worst, |texture| Problem::HugeSurfaces {
                 texture: texture.into(),
                 faces: faces as u64,
-                limit: target.limit(Resource::Faces),
-                cure: spreads
-                    .advice(target, None)
-                    .unwrap_or_else(|| "simplify the map".into())
-                    .into(),
+                limit,
+                cure: cure().into(),
             })),
         }
     }

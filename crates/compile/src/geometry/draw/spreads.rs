@@ -2,14 +2,12 @@
 
 use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::geometry::{Plane, Winding};
-use farlands_goldsrc::lightmap::{LUXEL, MAX_LUXELS, PAGE_SIDE};
+use farlands_goldsrc::lightmap::LUXEL;
 use farlands_goldsrc::limits::{Resource, Target};
 use farlands_goldsrc::printable;
 use glam::{DVec2, DVec3};
 use std::collections::BTreeMap;
 
-/// Texels along a face that fits a lightmap however it is aligned.
-const FACE_SIDE: f64 = (MAX_LUXELS - 2) as f64 * LUXEL;
 /// The share of a page that the engine fills, at worst.
 const PACKING: f64 = 0.84;
 /// The share of a limit that textures which keep their scale may take.
@@ -23,6 +21,8 @@ pub struct Spread {
     pub area: f64,
     /// Map units to a texel.
     scale: f64,
+    /// Along each of its faces.
+    most_luxels: f64,
 }
 
 /// Each texture's polygons, by its name.
@@ -30,7 +30,7 @@ pub struct Spread {
 pub struct Spreads(BTreeMap<Vec<u8>, Vec<Spread>>);
 
 impl Spread {
-    pub fn new(winding: &Winding, gradients: [DVec3; 2]) -> Self {
+    pub fn new(winding: &Winding, gradients: [DVec3; 2], most_luxels: u32) -> Self {
         let extent = |normal: DVec3| {
             let (low, high) = winding.range(&Plane { normal, dist: 0.0 });
             high - low
@@ -42,22 +42,32 @@ impl Spread {
                 .dot(gradients[0].cross(gradients[1]))
                 .abs(),
             scale: 1.0 / gradients[0].length().max(gradients[1].length()),
+            most_luxels: most_luxels.into(),
         }
     }
 
     /// Its faces and luxels with the scale multiplied, erring on the high side.
     fn cost(&self, factor: f64) -> DVec2 {
-        let (size, side) = (self.size / factor, FACE_SIDE * factor);
-        let strips = (size / FACE_SIDE).ceil().max(DVec2::ONE);
+        // So many texels fit a lightmap however they are aligned.
+        let texels = (self.most_luxels - 2.0) * LUXEL;
+        let (size, side) = (self.size / factor, texels * factor);
+        let strips = (size / texels).ceil().max(DVec2::ONE);
         let faces = strips
             .element_product()
             .min((self.area / (side * side)).ceil() + 2.0 * strips.element_sum());
         let luxels = (size / LUXEL + 2.0 * strips).element_product();
         DVec2::new(
             faces,
-            luxels.min(faces * f64::from(MAX_LUXELS * MAX_LUXELS)),
+            luxels.min(faces * self.most_luxels * self.most_luxels),
         )
     }
+}
+
+/// The faces and the luxels that an engine takes.
+fn limits(target: Target) -> DVec2 {
+    let faces = (target.limit(Resource::WorldFaces)).min(target.limit(Resource::Marksurfaces));
+    let luxels = target.limit(Resource::LightmapPages) * target.page_side().pow(2) as usize;
+    DVec2::new(faces as f64, luxels as f64 * PACKING)
 }
 
 impl Spreads {
@@ -84,6 +94,20 @@ impl Spreads {
             .sum()
     }
 
+    /// Whether they would keep within an engine's limits, if they were cut at its size.
+    pub fn fits(&self, target: Target) -> bool {
+        let most_luxels = target.face_luxels().into();
+        let cost = |&spread: &Spread| {
+            Spread {
+                most_luxels,
+                ..spread
+            }
+            .cost(1.0)
+        };
+        let total: DVec2 = self.0.values().flatten().map(cost).sum();
+        total.cmple(limits(target)).all()
+    }
+
     /// Which textures to make coarser and by how much, if that is enough. `built` has their true costs.
     pub fn advice(&self, target: Target, built: Option<&Bsp>) -> Option<String> {
         let mut counted: BTreeMap<&[u8], DVec2> = BTreeMap::new();
@@ -97,14 +121,7 @@ impl Spreads {
             *counted.entry(&bsp.texture_of(face)?.name).or_default() +=
                 DVec2::new(1.0, luxels.into());
         }
-        let limits = DVec2::new(
-            target
-                .limit(Resource::WorldFaces)
-                .min(target.limit(Resource::Marksurfaces)) as f64,
-            target.limit(Resource::LightmapPages) as f64
-                * f64::from(PAGE_SIDE * PAGE_SIDE)
-                * PACKING,
-        );
+        let limits = limits(target);
         let share = |name: &[u8], factor: f64| {
             let guess: DVec2 = self.0[name].iter().map(|spread| spread.cost(factor)).sum();
             counted.get(name).map_or(guess, |&real| real.min(guess)) / limits

@@ -1,7 +1,10 @@
 //! Far models. Node boxes are 16-bit, so an engine never draws a world face beyond ±32767, but it
 //! does draw brush entities there. Such faces go to generated entities that nothing collides with.
 
+mod fences;
 mod groups;
+
+pub use fences::Fences;
 
 use crate::base::far_models::{KEY, is_beyond, is_sky};
 use crate::base::marks;
@@ -9,6 +12,7 @@ use farlands_goldsrc::Contents;
 use farlands_goldsrc::bsp::{Bsp, Leaf, Model, Node};
 use farlands_goldsrc::geometry::Bounds;
 use farlands_goldsrc::limits::{Resource, Target};
+use groups::Group;
 use std::ops::Range;
 
 /// Half of the 256 entities that a stock server sends in a frame, as all may be in view at once.
@@ -18,6 +22,8 @@ const RESERVED_SLOTS: usize = 110;
 const FEWEST_MODELS: usize = 8;
 /// Map units round a model's faces. The engine skips a liquid that lies at the bottom of the box.
 const PADDING: f64 = 2.0;
+/// The upward part of the normal below which nothing stands on a face.
+const STEEPEST_FLOOR: f64 = 0.7;
 
 fn is_undrawn(bsp: &Bsp, face: usize) -> bool {
     is_beyond(bsp, face) && !is_sky(bsp, face)
@@ -47,24 +53,37 @@ fn most_models(bsp: &Bsp, target: Target) -> usize {
 }
 
 /// Hands over the far faces of a level that was just assembled. Its collision and leaves stay.
-/// What is known of each face is put in the faces' new order.
-pub fn hand_over<T: Copy>(bsp: &mut Bsp, of_faces: &mut [T], target: Target) {
-    let count = bsp.models[0].faces.end as usize;
-    let (far, near): (Vec<usize>, Vec<usize>) = (0..count).partition(|&face| is_undrawn(bsp, face));
-    if far.is_empty() {
-        return;
+/// What is known of each face is put in the faces' new order. Returns the floors that no node names.
+pub fn hand_over<T: Copy>(bsp: &mut Bsp, of_faces: &mut [T], target: Target) -> Vec<usize> {
+    if !has_far_faces(bsp) {
+        return Vec::new();
     }
+    let count = bsp.models[0].faces.end as usize;
     let mut is_listed = vec![false; count];
     bsp.marksurfaces
         .iter()
         .for_each(|&face| is_listed[face as usize] = true);
-    // A `_HIDDEN` face is in no leaf, and goes to no model.
-    let (drawn, hidden): (Vec<usize>, Vec<usize>) =
-        far.into_iter().partition(|&face| is_listed[face]);
-    let boxes = drawn
+    let (mut is_far, mut hidden, mut of_nodes) = (vec![false; count], Vec::new(), Vec::new());
+    for node in bsp
+        .nodes
         .iter()
-        .map(|&face| (face, bsp.winding(&bsp.faces[face]).bounds()));
-    let groups = groups::by_place(boxes.collect(), most_models(bsp, target));
+        .filter(|own| own.faces.end as usize <= count)
+    {
+        let own = node.faces.start as usize..node.faces.end as usize;
+        if !own.clone().any(|face| is_undrawn(bsp, face)) {
+            continue;
+        }
+        let own = own.filter(|&face| !is_sky(bsp, face));
+        own.clone().for_each(|face| is_far[face] = true);
+        // A `_HIDDEN` face is in no leaf, and goes to no model.
+        let (faces, unlisted): (Vec<usize>, Vec<usize>) = own.partition(|&face| is_listed[face]);
+        hidden.extend(unlisted);
+        let boxes = (faces.iter()).map(|&face| bsp.winding(&bsp.faces[face]).bounds());
+        let bounds = boxes.reduce(Bounds::join);
+        of_nodes.extend(bounds.map(|bounds| Group { faces, bounds }));
+    }
+    let near: Vec<usize> = (0..count).filter(|&face| !is_far[face]).collect();
+    let groups = groups::by_place(of_nodes, most_models(bsp, target));
 
     let parts: Vec<&[usize]> = [&near[..], &hidden]
         .into_iter()
@@ -74,7 +93,7 @@ pub fn hand_over<T: Copy>(bsp: &mut Bsp, of_faces: &mut [T], target: Target) {
     let moved: Vec<T> = parts.concat().iter().map(|&face| of_faces[face]).collect();
     of_faces[..count].copy_from_slice(&moved);
     bsp.models[0].faces = 0..near.len() as u32;
-    keep_on_world_nodes(bsp, &runs);
+    let unnamed = keep_on_world_nodes(bsp, &runs);
 
     let (nodes, leaves) = (bsp.nodes.len(), bsp.leaves.len());
     let mut first = (near.len() + hidden.len()) as u32;
@@ -86,6 +105,7 @@ pub fn hand_over<T: Copy>(bsp: &mut Bsp, of_faces: &mut [T], target: Target) {
     if bsp.nodes.len() > target.limit(Resource::Nodes) {
         keep_only_roots(bsp, nodes, leaves);
     }
+    unnamed
 }
 
 /// A world node, and those of its faces that are in one part.
@@ -137,10 +157,9 @@ fn reorder(bsp: &mut Bsp, parts: &[&[usize]]) -> Vec<Vec<Run>> {
     parts.iter().map(runs).collect()
 }
 
-/// The engine lights monsters, places decals and finds footstep sounds through the world's nodes,
-/// which may name faces that the world does not draw. A node has room for one run: that of its
-/// near faces if it has any, and else its largest.
-fn keep_on_world_nodes(bsp: &mut Bsp, parts: &[Vec<Run>]) {
+/// The world's nodes may name faces that the world does not draw. A node has room for one run: that of
+/// its sky if it has any, and else its largest. Returns the floors that are left out.
+fn keep_on_world_nodes(bsp: &mut Bsp, parts: &[Vec<Run>]) -> Vec<usize> {
     let mut best = vec![-1.0; bsp.nodes.len()];
     for (part, runs) in parts.iter().enumerate() {
         for (node, faces) in runs {
@@ -157,6 +176,11 @@ fn keep_on_world_nodes(bsp: &mut Bsp, parts: &[Vec<Run>]) {
             }
         }
     }
+    let left_out =
+        (parts.iter().flatten()).filter(|(node, faces)| bsp.nodes[*node].faces != *faces);
+    let faces = left_out.flat_map(|(_, faces)| faces.start as usize..faces.end as usize);
+    let is_floor = |&face: &usize| bsp.plane_of(&bsp.faces[face]).normal.z > STEEPEST_FLOOR;
+    faces.filter(is_floor).collect()
 }
 
 fn add_model(bsp: &mut Bsp, faces: Range<u32>, bounds: Bounds, runs: &[Run]) {

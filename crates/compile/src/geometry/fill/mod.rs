@@ -66,6 +66,7 @@ impl<'a> Rooms<'a> {
     ) -> Self {
         let label = |cell: &Cell| csg.contents(cell.centre(), 0);
         let tree = Builder {
+            fence: &|_| None,
             planes,
             surfaces: structure,
             purpose: Purpose::Fill { is_exact },

@@ -50,6 +50,8 @@ pub struct Builder<'a> {
     pub trials: usize,
     /// The most fragments in a cell for which that is done.
     pub most_tried: usize,
+    /// The plane that must cut a cell before any of its surfaces does.
+    pub fence: &'a (dyn Fn(&Cell) -> Option<u32> + Sync),
     /// The contents of a cell that no surface passes through.
     pub label: &'a (dyn Fn(&Cell) -> Contents + Sync),
 }
@@ -81,6 +83,17 @@ impl Builder<'_> {
     }
 
     fn branch(&self, mut fragments: Fragments, cell: Cell) -> Branch {
+        if let Some(plane) = (self.fence)(&cell)
+            && let Some(first) = fragments.list.iter().find(|f| f.role == Role::Drawn)
+            && let [Some(front), Some(back)] = halves(&cell, plane, self.planes)
+        {
+            let choice = Choice {
+                plane,
+                surface: first.surface,
+                is_detail: false,
+            };
+            return self.fork(self.part(&fragments, choice), [front, back]);
+        }
         let mut may_halve = true;
         let trials = if fragments.list.len() <= self.most_tried {
             self.trials
