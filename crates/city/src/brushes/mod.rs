@@ -45,6 +45,7 @@ pub fn build(volume: &Volume, style: &Style, missions: Option<&Section>, frame: 
             }
         }
     }
+    world.extend(shape::hints(frame));
     let keys = Entity::from_iter([
         ("classname", "worldspawn".to_string()),
         ("_city_region", frame.region().to_string()),

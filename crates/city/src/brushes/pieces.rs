@@ -8,7 +8,7 @@ use crate::style::Shelf;
 use crate::volume::{Fill, Volume, floor_of};
 
 /// Columns along the side of a patch whose flats make one entity, which the engine culls whole.
-const PATCH: u8 = 16;
+pub const PATCH: u8 = 16;
 
 /// Indices of a piece's faces, after the four of [`Compass`].
 pub const TOP: usize = 4;

@@ -1,7 +1,7 @@
 //! Boxes as brushes.
 
 use super::merge::Merged;
-use super::pieces::{BOTTOM, Form, TOP};
+use super::pieces::{BOTTOM, Form, PATCH, TOP};
 use super::textures::{Look, Skin, Textures};
 use crate::block::Compass;
 use crate::coords::{LEVELS, STEPS};
@@ -125,6 +125,41 @@ pub fn shell(frame: Frame, textures: &mut Textures) -> Vec<Brush> {
     };
     let slabs = (0..3).flat_map(|axis| [(axis, true), (axis, false)]);
     slabs.map(slab).collect()
+}
+
+/// A `HINT` from the floor to the sky between each two rows of patches. Without them a leaf above the
+/// roofs spans the city, and any street that sees it is shown all that it touches.
+pub fn hints(frame: Frame) -> Vec<Brush> {
+    let (first, last) = (frame.region().first(), frame.region().last());
+    let hint = |axis: usize, line: u8| {
+        let (mut from, mut to) = (first.map(f64::from), last.map(|n| f64::from(n) + 1.0));
+        (from[axis], to[axis]) = (line.into(), f64::from(line) + 1.0);
+        let low = frame.place([from[0], to[1]], 0.0);
+        let high = frame.place([to[0], from[1]], SKY_HEIGHT);
+        let prism = Prism {
+            low: [low.x, low.y],
+            high: [high.x, high.y],
+            top: &|_| high.z,
+            bottom: &|_| low.z,
+        };
+        let on_line = [Compass::West, Compass::North][axis];
+        prism.brush(
+            |face, points| match Compass::ALL.get(face) == Some(&on_line) {
+                true => Side::new(points, b"HINT"),
+                false => Side::new(points, b"SKIP"),
+            },
+        )
+    };
+    let lines = |axis: usize| {
+        let inner = (first[axis]..=last[axis]).skip(1);
+        inner
+            .filter(|line| line % PATCH == 0)
+            .map(move |line| (axis, line))
+    };
+    (0..2)
+        .flat_map(lines)
+        .map(|(axis, line)| hint(axis, line))
+        .collect()
 }
 
 /// A side with one tile to each cube. A frame's origin is a cube's corner, so nothing is shifted.

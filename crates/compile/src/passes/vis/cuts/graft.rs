@@ -1,11 +1,14 @@
 //! Puts cuts into a BSP's tree, and takes them out again.
 //!
-//! Their nodes and planes go after all others, so that nothing else but leaves gets a new number.
+//! Their planes go after all others, and their nodes after the world's own: Xash3D stops on a model
+//! whose nodes do not follow its head in one run.
 
 use super::plan::Part;
 use crate::base::marks;
 use farlands_goldsrc::bsp::{Bsp, Leaf, Node, Plane};
+use fixedbitset::FixedBitSet;
 use glam::IVec3;
+use std::ops::Range;
 
 /// What takes the place of a BSP's leaves.
 #[derive(Default)]
@@ -43,11 +46,15 @@ impl Grafting {
 
     /// Returns each old leaf's first new number.
     pub fn apply(self, bsp: &mut Bsp) -> Vec<usize> {
+        let (others, count) = (world_end(bsp)..bsp.nodes.len(), self.nodes.len());
         let children = bsp.nodes.iter_mut().flat_map(|node| &mut node.children);
         for child in children.filter(|child| **child < 0) {
             *child = self.successors[!*child as usize].0;
         }
         bsp.nodes.extend(self.nodes);
+        if count > 0 {
+            move_to_end(bsp, others);
+        }
         bsp.planes.extend(self.planes);
         // The world's leaves are the only ones whose count has changed.
         let others = bsp.leaves.len() - bsp.models[0].leaf_count as usize;
@@ -97,6 +104,29 @@ impl Grafting {
     }
 }
 
+/// One past the last node that the world reaches.
+fn world_end(bsp: &Bsp) -> usize {
+    let mut is_reached = FixedBitSet::with_capacity(bsp.nodes.len());
+    let mut todo = vec![bsp.models[0].heads[0]];
+    while let Some(link) = todo.pop() {
+        if link >= 0 && !is_reached.put(link as usize) {
+            todo.extend(bsp.nodes[link as usize].children);
+        }
+    }
+    is_reached.maximum().map_or(0, |last| last + 1)
+}
+
+/// Puts a run of nodes after all others.
+fn move_to_end(bsp: &mut Bsp, run: Range<usize>) {
+    let (start, end, all) = (run.start as i32, run.end as i32, bsp.nodes.len() as i32);
+    bsp.nodes[run.start..].rotate_left(run.len());
+    let children = bsp.nodes.iter_mut().flat_map(|node| &mut node.children);
+    let heads = bsp.models.iter_mut().map(|model| &mut model.heads[0]);
+    for link in children.chain(heads).filter(|link| **link >= start) {
+        *link += if *link < end { all - end } else { start - end };
+    }
+}
+
 /// A valid BSP as it was before it was cut, when its world had `own` nodes. It is `None` if the
 /// nodes below those are not cuts.
 pub fn without_cuts(bsp: &Bsp, own: usize) -> Option<Bsp> {
@@ -115,6 +145,9 @@ pub fn without_cuts(bsp: &Bsp, own: usize) -> Option<Bsp> {
         return Some(bsp.clone());
     };
     let mut whole = bsp.clone();
+    let run = first..world_end(bsp).max(first);
+    let first = bsp.nodes.len() - run.len();
+    move_to_end(&mut whole, run);
     let cuts = whole.nodes.split_off(first);
     whole
         .planes
