@@ -2,6 +2,7 @@
 
 use farlands_city::Style;
 use farlands_fuzz::{CMP_PATTERN, CMP_TABLE, ROOMS, UNIVERSE, brushwork, joined, rooms, sim};
+use farlands_goldsrc::bsp::Format;
 use farlands_goldsrc::{Texture, Wad};
 use farlands_grid::Picture;
 use farlands_net::snapshot::{Decoder, Encoder, Limits, Own, Scene};
@@ -61,7 +62,12 @@ fn half_life() {
     seed("wad", [Wad::write(&[texture(b"a"), texture(b"{b")])]);
     let mut lit = rooms(true);
     lit.textures[0] = Some(texture(b"a"));
-    seed("bsp", [rooms(false), lit].map(|bsp| bsp.write().unwrap()));
+    let mut wide = lit.clone();
+    wide.format = Format::Bsp2;
+    seed(
+        "bsp",
+        [rooms(false), lit, wide].map(|bsp| bsp.write().unwrap()),
+    );
     let corners = "( 0 0 0 ) ( 0 0 0 )\n".to_owned() + &"( -16 -16 -36 ) ( 16 16 36 )\n".repeat(3);
     let sizes = "32 32 72 // standing\n64 64 64\n32 32 36\n";
     seed("hull_file", [sizes, &corners]);

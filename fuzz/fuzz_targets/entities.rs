@@ -12,7 +12,11 @@ use std::sync::LazyLock;
 static ROOMS: LazyLock<Bsp> = LazyLock::new(|| rooms(false));
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
-    let readers = [shipping::detail_textures, shipping::overview_pictures, shipping::res_entries];
+    let readers = [
+        shipping::detail_textures,
+        shipping::overview_pictures,
+        shipping::res_entries,
+    ];
     let named = readers.into_iter().flat_map(|read| read(file));
     for path in named.filter_map(|(_, path)| shipping::inner_path(&path)) {
         assert!(path.split('/').all(|part| !["", ".."].contains(&part)));

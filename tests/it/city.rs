@@ -3,6 +3,7 @@
 use crate::corpus::shared;
 use crate::support::*;
 use farlands_city::{Block, City, Cube, Kind, Region};
+use farlands_goldsrc::DVec3;
 use std::fs;
 
 const FILES: [&str; 3] = ["harbour.cmp", "style009.g24", "mission.ini"];
@@ -264,6 +265,36 @@ fn more_than_a_bsp_holds_is_refused_with_the_offer_to_split() {
     desk.run("compile big.cmp --region 0,0,71,71 --no-clip")
         .fails(1, &["too many", "--split"]);
     assert!(!desk.path("big.bsp").exists());
+}
+
+#[test]
+fn bsp2_holds_a_whole_city_and_traces_as_a_district_of_it_does() {
+    let desk = harbour();
+    write_towers(&desk, Region::new([0; 2], [71; 2]));
+    let line = "compile big.cmp --no-vis --no-light";
+    desk.run(line).fails(1, &["--format bsp2"]);
+    desk.run(&format!("{line} --target xash3d --format bsp2"))
+        .ok();
+    // It has the city's middle column, and so its coordinates.
+    desk.run(&format!("{line} --region 24,24,47,47 -o part.bsp"))
+        .ok();
+    let (files, mut random) = (
+        ["big.bsp", "part.bsp"].map(|name| desk.bsp(name)),
+        fastrand::Rng::with_seed(2),
+    );
+    let mut hits = 0;
+    for hull in (0..4).cycle().take(4000) {
+        let mut point = || [2800.0, 2800.0, 600.0].map(|size| size * random.f64());
+        let [from, to] = [point(), point()].map(|[x, y, z]| [x - 1400.0, y - 1400.0, z + 260.0]);
+        let [whole, part] = files
+            .each_ref()
+            .map(|bsp| bsp.hull(0, hull).unwrap().trace(from, to));
+        assert_eq!(whole.start_solid, part.start_solid, "{from:?}");
+        let apart = DVec3::from(whole.end).distance(part.end.into());
+        assert!(whole.start_solid || apart < 0.1, "{whole:?} {part:?}");
+        hits += usize::from(!whole.start_solid && whole.fraction < 1.0);
+    }
+    assert!(hits > 1000, "{hits}");
 }
 
 /// The regions of the districts that `--split` writes, each with its file.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "viewer")]
 mod bench;
+mod bsp2;
 mod check;
 mod city;
 mod compile;

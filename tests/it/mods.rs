@@ -5,6 +5,7 @@ use crate::support::*;
 use farlands_workshop::Level;
 use farlands_workshop::brushes::shell;
 use std::fs;
+use std::path::PathBuf;
 
 const DELTA: &str = "event_t none\r\n{\r\n\tDEFINE_DELTA( origin[0], DT_SIGNED | DT_FLOAT, 16, 8.0 ),\r\n\tDEFINE_DELTA( ducking, DT_INTEGER, 1, 1.0 )\r\n}";
 const CODE: &[u8] = b"#include \"base.h\"\r\n// caf\xE9\r\nvoid Think() {\r\n\tif (pev->origin.x > 4096) Die();\r\n}";
@@ -164,6 +165,52 @@ fn audit_fails_until_the_bounds_are_raised() {
         .fails(1, &["absent: cannot read"]);
 }
 
+/// Adds the server and the client of a small mod to a folder.
+fn write_mod(desk: &Desk, folder: &str) {
+    for (name, side) in [("dlls", "server"), ("cl_dll", "client")] {
+        let code = fs::read(rooted(&format!(
+            "crates/modkit/tests/it/stand_in/{side}.cpp"
+        )));
+        desk.write(&format!("{folder}/{name}/{side}.cpp"), code.unwrap());
+    }
+}
+
+#[test]
+fn audit_points_to_the_relay_adds_it_once_and_spares_an_edited_copy() {
+    let (desk, add) = (
+        Desk::new(),
+        "audit src --range 131072 --far-effects --in-place",
+    );
+    write_mod(&desk, "src");
+    desk.run("audit src --range 131072")
+        .fails(0, &["--far-effects"]);
+    let before = desk.files();
+    desk.run("audit src --range 131072 --far-effects").ok();
+    desk.run("audit src/dlls --range 131072 --far-effects --in-place")
+        .fails(1, &["nothing is changed", "HUD_Init"]);
+    assert!(desk.files() == before);
+
+    desk.run(add).fails(0, &["players need the new client"]);
+    let once = desk.files();
+    desk.run(add).ok();
+    assert!(once.len() > before.len() && desk.files() == once);
+    assert!(
+        !desk
+            .run("audit src --range 131072")
+            .ok()
+            .err
+            .contains("--far-effects")
+    );
+
+    let header = "src/farlands/relay_server.h";
+    desk.edit(header, "#define", "// mine\n#define");
+    let edited = desk.files();
+    desk.run(add).fails(1, &["relay_server.h", "--force"]);
+    assert!(desk.files() == edited);
+    desk.run(&format!("{add} --force")).ok();
+    assert!(desk.files() == once);
+}
+
 #[test]
 #[ignore = "needs git and a shell"]
 fn git_applies_the_patch_as_in_place_would() {
@@ -187,21 +234,21 @@ fn git_applies_the_patch_as_in_place_would() {
     {
         desk.write(&format!("{folder}/{name}"), bytes);
     }
-    let script =
-        "git init -q git && cd git/sub && \"$0\" audit . --range 32768 --patch | git apply";
+    (["git/sub", "plain"].iter()).for_each(|folder| write_mod(&desk, folder));
+    let script = "git init -q git && cd git/sub && \"$0\" audit . --range 32768 --far-effects --patch | git apply";
     desk.start("sh", &["-c", script, FARLANDS], "").ok();
-    desk.run("audit plain --range 32768 --in-place").ok();
-    for name in files
-        .map(|file| file.0)
-        .into_iter()
-        .chain(["farlands_world.h"])
-    {
-        assert_eq!(
-            desk.read(&format!("git/sub/{name}")),
-            desk.read(&format!("plain/{name}")),
-            "{name}"
-        );
-    }
+    desk.run("audit plain --range 32768 --far-effects --in-place")
+        .ok();
+    let [patched, edited] = ["git/sub", "plain"].map(|folder| {
+        let below = |(path, bytes): (PathBuf, _)| {
+            Some((path.strip_prefix(desk.path(folder)).ok()?.to_owned(), bytes))
+        };
+        desk.files()
+            .into_iter()
+            .filter_map(below)
+            .collect::<Vec<_>>()
+    });
+    assert!(patched.len() > files.len() + 3 && patched == edited);
     desk.run("audit git/sub --range 32768").ok();
 }
 

@@ -227,3 +227,19 @@ fn equal_blocks_become_one_brush_with_no_hidden_face() {
     }
     assert!(count(&city) <= shell + 3, "{}", count(&city));
 }
+
+#[test]
+fn the_air_above_the_roofs_is_parted_so_that_no_leaf_spans_the_city() {
+    let mut city = City::default();
+    for at in Region::new([0; 2], [47; 2]).columns() {
+        city.column_mut(at)[3..5].copy_from_slice(&[Block::new(Kind::Pavement), lid(1)]);
+    }
+    let bsp = compiled(&built(&city, None));
+    let open = bsp
+        .leaves
+        .iter()
+        .filter(|leaf| leaf.contents == Contents::EMPTY);
+    let sides =
+        open.flat_map(|leaf| [0, 1].map(|axis| leaf.bounds[1][axis] - leaf.bounds[0][axis]));
+    assert_eq!(sides.max(), Some(16 * 128));
+}

@@ -63,6 +63,35 @@ fn vis_that_is_run_again_undoes_its_cuts_first() {
     }
 }
 
+/// Xash3D takes a link past a model's head and its count of nodes for damage, and stops.
+#[test]
+fn each_models_nodes_follow_its_head_in_one_run() {
+    fn below(bsp: &Bsp, link: i32) -> Vec<i32> {
+        let Ok(node) = usize::try_from(link) else {
+            return Vec::new();
+        };
+        let [front, back] = bsp.nodes[node].children.map(|child| below(bsp, child));
+        [vec![link], front, back].concat()
+    }
+    let level = [-700, 700].into_iter().fold(passage(), |level, x| {
+        level.entity(
+            "func_door",
+            &[],
+            [block([x, 0, 0], [x + 8, 64, 96], "DOOR")],
+        )
+    });
+    let uncut = plain(&level).bsp().nodes.len();
+    for size in [None, Some(256)] {
+        let bsp = with_vis(&level, |options| options.max_leaf_size = size).bsp();
+        assert!(bsp.nodes.len() > uncut && bsp.models.len() == 3);
+        for head in bsp.models.iter().map(|model| model.heads[0]) {
+            let mut nodes = below(&bsp, head);
+            nodes.sort_unstable();
+            assert!((head..).zip(&nodes).all(|(a, &b)| a == b), "{nodes:?}");
+        }
+    }
+}
+
 #[test]
 fn without_its_map_a_bsp_keeps_its_leaves() {
     for before in [

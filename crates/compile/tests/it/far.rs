@@ -143,10 +143,62 @@ fn the_worlds_nodes_still_lead_to_a_far_floor() {
     assert_eq!(on_nodes(&bsp, 0).len(), bsp.faces.len());
 }
 
+/// Open ground that is 200,000 units across.
+fn plain_under(sky: &str) -> Level {
+    let walls = shell([-100_000, -100_000, 0], [100_000, 100_000, 2048], sky).into_iter();
+    let ground = walls.map(|wall| wall.faced(DVec3::Z, "GRASS").scaled(32.0));
+    (Level::default().with(ground)).point("info_player_start", [0, 0, 40], &[])
+}
+
+#[test]
+fn a_floor_over_many_far_models_is_all_on_the_worlds_nodes() {
+    let outcome = with(&plain_under("sky"), stock);
+    assert!(!outcome.warns("lights no monster"));
+    let bsp = outcome.bsp();
+    assert!(far_models(&bsp).len() > 16);
+    let named = on_nodes(&bsp, 0).into_iter();
+    let floor = (named.map(|face| &bsp.faces[face as usize]))
+        .filter(|face| bsp.texture_of(face).unwrap().name == b"GRASS");
+    let area: f64 = floor.map(|face| bsp.winding(face).area()).sum();
+    assert!((area / 4e10 - 1.0).abs() < 1e-6, "{area}");
+}
+
+#[test]
+fn a_far_floor_that_shares_its_node_with_sky_is_named() {
+    let pane = |from: i32, texture: &str| {
+        block(
+            plus(FAR, [from, 100, 0]),
+            plus(FAR, [from + 64, 164, 8]),
+            texture,
+        )
+    };
+    let outcome = with(
+        &rooms([FAR]).with([pane(-64, "LEDGE"), pane(0, "sky")]),
+        stock,
+    );
+    assert!(outcome.warns("brush 7 at (") && outcome.warns("lights no monster"));
+}
+
+#[test]
+fn bsp2_draws_far_faces_with_the_world() {
+    let bsp = with(&rooms([FAR]), |own| own.target = Some(Target::Xash3dBsp2)).bsp();
+    let bsp = Bsp::read(&bsp.write().unwrap()).unwrap();
+    assert_eq!(
+        (bsp.models.len(), bsp.models[0].faces.len()),
+        (1, bsp.faces.len())
+    );
+    assert!(
+        bsp.leaves[1..]
+            .iter()
+            .all(|leaf| leaf.bounds[0][0] > 99_000)
+    );
+}
+
 #[test]
 fn vis_hides_the_far_models_of_other_rooms() {
+    // A node's faces stay together, so no two of these share a plane.
     let places: Vec<Point> = (0..6)
-        .map(|i| plus(FAR, [-3000 * i, 700 * (i % 2), 0]))
+        .map(|i| plus(FAR, [-3000 * i, 700 * (i % 2) + 7 * i, 9 * i]))
         .collect();
     let bsp = with(&rooms(places.clone()), finished).bsp();
     let models = far_models(&bsp);

@@ -60,7 +60,7 @@ fn only_what_is_short_of_the_range_is_found() {
 }
 
 #[test]
-fn narrow_coordinates_are_grouped_by_message_and_no_patch_is_promised_for_effects() {
+fn narrow_coordinates_are_grouped_by_message_and_effects_are_pointed_to_the_relay() {
     let sources = [source("b.cpp", PROBE), source("sub/a.cpp", PROBE)];
     let lines = found(&sources, 32768, Kind::NetworkCoord);
     let first = lines
@@ -73,7 +73,7 @@ fn narrow_coordinates_are_grouped_by_message_and_no_patch_is_promised_for_effect
         lines[first]
     );
     assert!(
-        lines[first + 1].starts_with("sub/a.cpp:73: ") && lines[first].contains("no patch cures")
+        lines[first + 1].starts_with("sub/a.cpp:73: ") && lines[first].contains("--far-effects")
     );
 }
 

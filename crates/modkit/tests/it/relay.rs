@@ -61,7 +61,7 @@ fn a_fork_that_differs_too_much_is_named_and_left_alone() {
         (
             "edict_t *who",
             "edict_t *",
-            "server.cpp:27: PlayerPreThink cannot call the relay: one of",
+            "server.cpp:25: PlayerPreThink cannot call the relay: one of",
         ),
         (
             "edict_t *player",
