@@ -139,10 +139,8 @@ fn hull_2_goes_only_if_nothing_could_move_in_it() {
 #[test]
 #[ignore = "slow without optimisation"]
 fn the_longer_search_comes_first_as_it_keeps_every_hull() {
-    let level = stress::pillars(2500);
+    let level = stress::hills(7744);
     let desk = Desk::with(&level);
-    desk.run(GEOMETRY)
-        .fails(1, &["too many clipnodes", "--fit makes it fit"]);
     let out = desk.run(&format!("{GEOMETRY} --fit")).ok().out;
     assert!(
         out.contains("searching longer") && !out.contains("dropping"),

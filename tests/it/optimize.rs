@@ -229,7 +229,8 @@ fn another_compilers_maps_hold_with_under_seven_tenths_of_the_clipnodes() {
 fn darkplaces_traces_a_map_alike_before_and_after() {
     const QUERIES: usize = 10_000;
     let desk = Desk::new();
-    for name in ["c1a0", "hangar", "NewDeralia"] {
+    // It refuses SDHLT's own build of some others.
+    for name in ["c1a0", "hangar", "ndu"] {
         desk.write(
             "old.bsp",
             std::fs::read(shared(&format!("corpus/maps/reference/{name}.bsp"))).unwrap(),
