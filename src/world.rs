@@ -11,9 +11,10 @@ use farlands_grid::Placement;
 use farlands_load::city::{LoadedCity, load_city};
 use farlands_load::grid::{GridFile, load_grid};
 use farlands_load::{
-    FileKind, LoadError, Source, SourceOptions, World, WorldOptions, load_bsp, load_source,
-    load_world,
+    FileKind, LoadError, Source, SourceOptions, World, WorldOptions, load_bsp, load_save,
+    load_source, load_world,
 };
+use farlands_sim::Sim;
 use std::path::Path;
 
 pub fn options(run: &RunFlags, world: &WorldFlags, is_drawn: bool) -> WorldOptions {
@@ -46,6 +47,19 @@ pub fn open(path: &Path, options: &WorldOptions) -> Result<World, Failure> {
     }
     console::warn_of(&world.notices);
     Ok(world)
+}
+
+/// A save of a world, where it was made unless `--at` says otherwise.
+pub fn resume(file: &Path, world: &Sim, run: &RunFlags) -> Result<Sim, Failure> {
+    let mut sim = load_save(file, world.universe())?;
+    if let Some(Ok(by)) = run
+        .at
+        .map(|at| at.checked_add(-sim.universe().plan().offset))
+    {
+        sim.shift(by)
+            .map_err(|error| Failure::input(located(file, 0, &error)))?;
+    }
+    Ok(sim)
 }
 
 /// A BSP, or a map's geometry whatever its limits, leaks and missing textures.

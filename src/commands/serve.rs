@@ -2,10 +2,12 @@
 
 use crate::address::resolve;
 use crate::console::{self, Failure, counted, located};
+use crate::flags::replace::Replace;
 use crate::flags::values::password;
 use crate::flags::world::{RunFlags, WorldFlags};
 use crate::world;
 use clap::{Args, value_parser};
+use farlands_load::{FileKind, Guard, Output, is_same_file};
 use farlands_net::{MOST_PLAYERS, Notice, Pace, Server, ServerError, ServerOptions, snapshot};
 use farlands_sim::TICK;
 use indicatif::HumanBytes;
@@ -15,6 +17,9 @@ use std::time::Duration;
 
 /// How often packets are read between ticks.
 const NAP: Duration = Duration::from_millis(4);
+
+/// Ticks from one save to the next.
+const SAVE_PERIOD: u64 = 60 * 60;
 
 static IS_STOPPING: AtomicBool = AtomicBool::new(false);
 
@@ -44,6 +49,14 @@ pub struct Serve {
     /// Drop a player who is silent for this many seconds
     #[arg(long, value_name = "S", default_value_t = 10, value_parser = value_parser!(u16).range(1..=300))]
     timeout: u16,
+    /// Write the world and its players here at the start, every minute and at the end
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a save of this world; players who return get their bodies back
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+    #[command(flatten)]
+    replace: Replace,
     #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
@@ -61,6 +74,26 @@ impl Serve {
         options.timeout = Duration::from_secs(self.timeout.into());
         options
     }
+
+    /// A save that is there holds a world that players have lived in, so only its own run replaces it.
+    fn claim_save(&self, guard: &Guard) -> Result<Option<Output>, Failure> {
+        let Some(path) = &self.save else {
+            return Ok(None);
+        };
+        if self
+            .resume
+            .as_ref()
+            .is_some_and(|own| is_same_file(path, own))
+        {
+            return Ok(Some(guard.in_place(path, FileKind::Save)?));
+        }
+        let output = guard.named(path, FileKind::Save)?;
+        if path.is_file() && !self.replace.force {
+            let message = "this save would be lost; go on from it with --resume, or pass --force to start anew";
+            return Err(Failure::input(located(path, 0, &message)));
+        }
+        Ok(Some(output))
+    }
 }
 
 pub fn run(arguments: &Serve) -> Result<(), Failure> {
@@ -71,15 +104,24 @@ pub fn run(arguments: &Serve) -> Result<(), Failure> {
             ServerError::Bind(address, error).to_string(),
         ));
     }
-    let world = world::open(
+    let guard = arguments.replace.guard();
+    guard.spare(path);
+    let save = arguments.claim_save(&guard)?;
+    let mut sim = world::open(
         path,
         &world::options(&arguments.run, &arguments.world, true),
-    )?;
+    )?
+    .sim;
+    if let Some(file) = &arguments.resume {
+        sim = world::resume(file, &sim, &arguments.run)?;
+    }
     let mut server =
-        Server::bind(world.sim, address, &arguments.options()).map_err(|error| match error {
+        Server::bind(sim, address, &arguments.options()).map_err(|error| match error {
             ServerError::Bind(..) => Failure::input(error.to_string()),
             _ => Failure::input(located(path, 0, &error)),
         })?;
+    let store = |server: &Server| save.as_ref().map_or(Ok(()), |own| own.save(&server.save()));
+    store(&server)?;
     if let Err(error) = ctrlc::set_handler(|| IS_STOPPING.store(true, Ordering::Relaxed)) {
         console::note(&format!(
             "warning: players will not be told when the server stops ({error})"
@@ -105,7 +147,13 @@ pub fn run(arguments: &Serve) -> Result<(), Failure> {
         for notice in server.tick() {
             log(&server, &notice);
         }
+        if server.sim().tick().is_multiple_of(SAVE_PERIOD)
+            && let Err(error) = store(&server)
+        {
+            console::note(&format!("warning: {error}; it is tried again in a minute"));
+        }
     }
+    store(&server)?;
     let (players, sent) = (
         counted(server.players().count(), "player"),
         HumanBytes(server.traffic().bytes),

@@ -7,7 +7,7 @@ use crate::report::place::whereabouts;
 use crate::world;
 use clap::Args;
 use farlands_goldsrc::printable;
-use farlands_load::{Draft, FileKind, Guard, Output, World, is_same_file, load_save, load_script};
+use farlands_load::{Draft, FileKind, Guard, Output, World, is_same_file, load_script};
 use farlands_sim::{Frame, Script, Sim, SimError, TICK};
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -65,14 +65,7 @@ pub fn run(arguments: &Simulate) -> Result<(), Failure> {
         script = load_script(file, &sim)?;
     }
     if let Some(file) = &arguments.resume {
-        sim = load_save(file, sim.universe())?;
-        if let Some(Ok(by)) = arguments
-            .run
-            .at
-            .map(|at| at.checked_add(-sim.universe().plan().offset))
-        {
-            sim.shift(by).map_err(failure)?;
-        }
+        sim = world::resume(file, &sim, &arguments.run)?;
     } else if wants_player(&sim, &script) {
         sim.add_player("player").map_err(failure)?;
     }

@@ -63,6 +63,9 @@ pub struct Flags {
     /// Build a map that leaks, with its outside unfilled
     #[arg(long)]
     pub allow_leaks: bool,
+    /// Build it as a site of a universe: with an outside, no sky and no vis
+    #[arg(long)]
+    pub open: bool,
     /// Leave out TrenchBroom layers that are marked "omit from export"
     #[arg(long)]
     pub skip_omitted_layers: bool,
@@ -240,6 +243,7 @@ impl Flags {
         options.target = Some(self.target());
         options.budget = self.budget;
         options.allow_leaks = self.allow_leaks;
+        options.open = self.open;
         options.skip_omitted_layers = self.skip_omitted_layers;
         options.embed_textures = self.embed_textures;
         options.allow_missing_textures = self.allow_missing_textures;

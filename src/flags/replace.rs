@@ -7,7 +7,7 @@ use farlands_load::Guard;
 pub struct Replace {
     /// Also replace a file of another kind, or one that Farlands did not write; never an input
     #[arg(long)]
-    force: bool,
+    pub force: bool,
 }
 
 impl Replace {

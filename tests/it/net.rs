@@ -4,7 +4,8 @@
 mod recording;
 
 use crate::support::{Desk, FARLANDS, rooted};
-use farlands_net::{Client, ClientOptions, Pace, Status};
+use farlands_load::KeyFile;
+use farlands_net::{Client, ClientOptions, Pace, PlayerKey, Status};
 use farlands_sim::Input;
 use farlands_workshop::Level;
 use recording::{Recording, assert_no_key_and_nonce_repeat, assert_the_password_unlocks_nothing};
@@ -49,8 +50,13 @@ impl Host {
     }
 
     fn join(&self) -> Client {
-        let mut client =
-            Client::connect(self.address.parse().unwrap(), &ClientOptions::default()).unwrap();
+        self.join_as(None)
+    }
+
+    fn join_as(&self, key: Option<PlayerKey>) -> Client {
+        let mut options = ClientOptions::default();
+        options.key = key;
+        let mut client = Client::connect(self.address.parse().unwrap(), &options).unwrap();
         assert_eq!(
             play_until(&mut client, |status| *status == Status::Playing),
             Status::Playing
@@ -245,6 +251,70 @@ fn junk_and_oversized_datagrams_leave_the_bots_playing() {
         out.starts_with("2 bots for ") && out.contains("corrections"),
         "{out}"
     );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_server_that_is_started_again_gives_a_player_their_place_and_spares_its_save() {
+    let (desk, key) = (room(), PlayerKey::random());
+    let visit = |flags: &str, pace: f32| {
+        let mut host = Host::start(&desk, "a.map", flags);
+        let (_guest, mut client, mut input) = (
+            host.join(),
+            host.join_as(Some(key.clone())),
+            Input::default(),
+        );
+        let mut clock = Pace::default();
+        for tick in 0..100 {
+            input.left = if tick < 20 { pace } else { 0.0 };
+            client.update(clock.wait(), &input);
+        }
+        desk.start("sh", &["-c", &format!("kill -INT {}", host.child.id())], "")
+            .ok();
+        assert!(host.child.wait().unwrap().success());
+        (
+            client.player(),
+            client.bodies().len(),
+            client.predicted().unwrap().motion.position,
+        )
+    };
+    let (first, again) = (
+        visit("--save a.save", 1.0),
+        visit("--resume a.save --save a.save", 0.0),
+    );
+    assert!(
+        first.0 == again.0 && again.1 == 2 && (first.2 - again.2).length() < 0.05,
+        "{first:?} {again:?}"
+    );
+
+    let before = desk.files();
+    desk.run("serve a.map --bind :0 --save a.save")
+        .fails(1, &["a.save", "--resume", "--force"]);
+    desk.run("serve a.map --bind :0 --save a.map --force")
+        .fails(1, &["a.map"]);
+    desk.run("serve a.map --bind :0 --resume a.map")
+        .fails(1, &["not a save"]);
+    assert!(desk.files() == before);
+    desk.run("simulate a.map --ticks 5 --resume a.save").ok();
+}
+
+#[test]
+fn a_key_is_made_once_serves_one_program_at_a_time_and_no_other_file_is_taken_for_one() {
+    let desk = room();
+    let open = |name: &str, fresh: u8| KeyFile::open(&desk.path(name), [fresh; 32]);
+    let first = open("new/player.key", 1).unwrap().unwrap();
+    assert!(first.secret == [1; 32] && open("new/player.key", 2).unwrap().is_none());
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&desk.path("new/player.key").metadata().unwrap())
+            & 0o77,
+        0
+    );
+    drop(first);
+    // A program that another test has just forked holds the lock until it starts.
+    let again = (0..100_000).find_map(|_| open("new/player.key", 2).unwrap());
+    assert_eq!(again.unwrap().secret, [1; 32]);
+    assert!(open("a.map", 1).is_err_and(|error| error.to_string().contains("not a player's key")));
 }
 
 #[cfg(unix)]

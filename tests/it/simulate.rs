@@ -5,6 +5,7 @@ use crate::support::*;
 use farlands_goldsrc::Contents;
 use farlands_load::{WorldOptions, load_world};
 use farlands_sim::{DVec3, Displacement, Frame, Input, MAP_UNIT, Position};
+use farlands_universe::UniverseFile;
 use farlands_workshop::Level;
 
 pub const FAR: &str = "-7.3e15,1234567.891,9.1e24";
@@ -315,4 +316,61 @@ fn random_walks_through_real_maps_never_get_stuck_or_leave_the_world() {
             }
         }
     }
+}
+
+#[test]
+fn a_game_reads_a_universe_whose_maps_were_compiled_open_as_simulate_does() {
+    let (desk, maps) = (Desk::new(), ["outpost", "shuttle", "station"]);
+    let text = std::fs::read_to_string(rooted("examples/system.toml")).unwrap();
+    for name in maps {
+        let (map, bsp) = (
+            rooted(&format!("examples/{name}.map")),
+            format!("{name}.bsp"),
+        );
+        desk.start(
+            FARLANDS,
+            &["compile", &map, "--open", "--no-light", "-o", &bsp],
+            "",
+        )
+        .ok();
+    }
+    desk.write("u.toml", text.replace(".map\"", ".bsp\""));
+    let expected = desk.run("simulate u.toml --ticks 1500").ok();
+
+    let mut file = UniverseFile::read(&desk.read("u.toml")).unwrap();
+    let error = file.read_maps(|_| Ok(b"{}".into())).unwrap_err();
+    assert!(
+        text.lines()
+            .nth(error.line as usize - 1)
+            .unwrap()
+            .starts_with("map")
+            && error.message.contains("--open")
+    );
+    file.read_maps(|path| std::fs::read(desk.path(path)))
+        .unwrap();
+    assert!(file.plan.sites.iter().all(|site| site.is_open));
+    let (mut sim, script) = file.start().unwrap();
+    sim.add_player("player").unwrap();
+    for _ in 0..1500 {
+        script.direct(&mut sim);
+        sim.step().unwrap();
+    }
+    assert_eq!(format!("{:016x}", sim.hash()), state(&expected));
+}
+
+#[test]
+fn roughness_changes_the_ground_only_where_it_is_given() {
+    let desk = Desk::new();
+    let run = |more: &str| {
+        let planet =
+            "version = 1\n[[planet]]\nradius = 6e6\nsurface_gravity = 9.8\nrelief = 4000\n";
+        desk.write(
+            "u.toml",
+            format!("{planet}{more}\n[[spawn]]\nplanet = 'planet'\nlatitude = 3\n"),
+        );
+        desk.run("simulate u.toml --ticks 5")
+    };
+    let [plain, none, some] = ["", "roughness = 0", "roughness = 0.5"].map(|more| run(more).ok());
+    assert!(state(&plain) == state(&none) && state(&plain) != state(&some));
+    run("roughness = 1.5").fails(1, &["u.toml:6:", "from 0 to 1"]);
 }

@@ -480,10 +480,16 @@ fn two_windows_on_one_server_see_each_other_move() {
         .split([' ', ',', ';'])
         .find(|word| word.starts_with("127.0.0.1:"))
         .unwrap();
-    desk.run(&format!("play --connect {address} --password shut"))
-        .fails(1, &["password"]);
-    let mut players =
-        [(); 2].map(|()| Player::start(Desk::new(), &["--connect", address, "--password", "open"]));
+    desk.run(&format!(
+        "play --connect {address} --password shut --key a.key"
+    ))
+    .fails(1, &["password"]);
+    let mut players = [(); 2].map(|()| {
+        Player::start(
+            Desk::new(),
+            &["--connect", address, "--password", "open", "--key", "a.key"],
+        )
+    });
     // The room is grey, so what has a colour is the other's suit.
     let suit = |player: &Player, name: &str| {
         let picture = player.picture(name);

@@ -11,6 +11,7 @@ use crate::outcome::usage_of;
 use crate::passes::{checks, engine, needs};
 use crate::scene::textures::{ListedWad, Textures};
 use crate::scene::{self, Joins, Scene};
+use farlands_goldsrc::bsp::Bsp;
 use farlands_goldsrc::limits::Usage;
 use farlands_goldsrc::map::{Map, MapEntity};
 
@@ -120,6 +121,10 @@ fn suit_engine(geometry: &mut Geometry, scene: &Scene, options: &Options, report
         }
     } else if options.target.is_some() && far::has_far_faces(bsp) {
         warn(Diagnostic::new(Place::default(), Problem::UndrawnFaces));
+    }
+    match scene.rules.open {
+        true => bsp.entities[0].set(Bsp::OPEN_KEY, "1"),
+        false => bsp.entities[0].remove(Bsp::OPEN_KEY),
     }
     needs::set_view_distance(bsp, scene.models[0].place.clone(), &mut warn);
 }

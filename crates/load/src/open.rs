@@ -24,9 +24,10 @@ pub fn load_world(
     }
     let (bsp, _) = builder.site(path, false)?;
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    builder
-        .finish(Plan::of_map(name, bsp))
-        .map_err(|error| LoadError::new(path, Cause::Sim(error)))
+    let mut plan = Plan::of_map(name, bsp);
+    builder.shift(&mut plan)?;
+    let sim = Universe::new(plan).map_err(Into::into).and_then(Sim::new);
+    Ok(builder.finish(sim.map_err(|error| LoadError::new(path, Cause::Sim(error)))?))
 }
 
 /// Goes on from a save of a universe.

@@ -1,7 +1,7 @@
 //! Builds a running universe from the files of its sites.
 
 use crate::decor::load_decor;
-use crate::error::LoadError;
+use crate::error::{Cause, LoadError};
 use crate::game::GameFolders;
 use crate::kind::FileKind;
 use crate::level::{Build, Level};
@@ -10,7 +10,7 @@ use crate::options::SourceOptions;
 use farlands_compile::{Event, Leak, LightQuality, Options, VisQuality};
 use farlands_goldsrc::Decor;
 use farlands_goldsrc::bsp::Bsp;
-use farlands_sim::{Displacement, Plan, Script, Sim, SimError, Universe};
+use farlands_sim::{Displacement, Plan, Script, Sim, SimError};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -102,14 +102,15 @@ impl<'a> Builder<'a> {
             self.built.insert(path.into(), (level, bsp));
         }
         self.sites.push(path.into());
-        Ok((self.built[path].1.clone(), wants_open && !is_ready))
+        let bsp = &self.built[path].1;
+        Ok((bsp.clone(), bsp.is_open()))
     }
 
     fn build(&self, path: &Path, is_open: bool) -> Build<'a> {
         let (asked, is_drawn) = (self.options.compile.as_ref(), self.options.is_drawn);
         let (is_source, mut is_draft) = (!FileKind::names_a_generated(path), false);
         let mut options = asked.cloned().unwrap_or_else(Options::quick);
-        (options.open, options.threads) = (is_open, self.options.threads);
+        (options.open, options.threads) = (is_open || options.open, self.options.threads);
         (options.keep_going, options.allow_leaks) = (asked.is_some(), true);
         (options.budget, options.portal_file) = (false, None);
         options.no_vis |= !is_drawn;
@@ -145,17 +146,15 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn finish(self, mut plan: Plan) -> Result<World, SimError> {
-        let edge = |_| {
-            SimError::Edge(
-                self.path
-                    .file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into(),
-            )
-        };
-        plan.shift(self.options.offset).map_err(edge)?;
+    /// Moves a plan by the offset that was asked for.
+    pub fn shift(&self, plan: &mut Plan) -> Result<(), LoadError> {
+        plan.shift(self.options.offset).map_err(|_| {
+            let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+            LoadError::new(self.path, Cause::Sim(SimError::Edge(name.into())))
+        })
+    }
+
+    pub fn finish(self, sim: Sim) -> World {
         let (mut notices, mut leak, mut decor) = (Vec::new(), None, BTreeMap::new());
         for (path, (level, _)) in &self.built {
             notices.extend_from_slice(&level.notices);
@@ -170,8 +169,8 @@ impl<'a> Builder<'a> {
             }
         }
         let others = self.built.keys().filter(|&site| site != self.path);
-        Ok(World {
-            sim: Sim::new(Universe::new(plan)?)?,
+        World {
+            sim,
             script: Script::default(),
             notices,
             leak,
@@ -188,6 +187,6 @@ impl<'a> Builder<'a> {
                 .iter()
                 .filter_map(|site| decor.get(site).cloned())
                 .collect(),
-        })
+        }
     }
 }

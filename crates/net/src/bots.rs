@@ -73,11 +73,14 @@ pub enum SwarmError {
 }
 
 impl Swarm {
-    /// None has joined yet.
+    /// None has joined yet. All are guests, whatever key the options have.
     pub fn new(server: SocketAddr, options: &ClientOptions, count: usize) -> Self {
         Self {
             server,
-            options: options.clone(),
+            options: ClientOptions {
+                key: None,
+                ..options.clone()
+            },
             count,
             bots: Vec::new(),
             made: 0,

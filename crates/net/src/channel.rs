@@ -5,6 +5,7 @@
 //! Here they ride along, and cease when there is nothing to say.
 
 use crate::error::{Malformed, Parting, SendError};
+use crate::player_key::Claim;
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -33,6 +34,7 @@ pub enum Note<'a> {
     /// From the client, first.
     Join {
         name: &'a str,
+        claim: Option<Claim>,
     },
     /// From the server: its world, packed.
     Offer {

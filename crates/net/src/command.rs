@@ -3,16 +3,20 @@
 use crate::bits::{Reader, Writer, nearest_tick};
 use crate::error::Malformed;
 use crate::snapshot::Ack;
-use farlands_sim::Input;
-use std::sync::Arc;
+use farlands_sim::{GameInput, Input};
 
 /// The most bytes that a game can add to one tick's input.
-pub const MOST_INPUT_BYTES: usize = 24;
+pub const MOST_INPUT_BYTES: usize = GameInput::CAPACITY;
 /// In one packet. At their longest they still fit.
 pub const MOST_COMMANDS: usize = 28;
 /// Ticks for which a server repeats the last input when no other has come.
 pub const REPEATS: u64 = 15;
 
+/// What [`Ack::earlier`] is when every second tick has a snapshot, and none is lost.
+const STEADY: u32 = 0xAAAA_AAAA;
+/// Steps of a [`Sight`] in a tick, and the most of them.
+const SIGHT_STEPS: f64 = 16.0;
+const LONGEST_SIGHT: usize = 4000;
 const LEVER_STEPS: f32 = 127.0;
 const ANGLE_STEPS: f64 = 65536.0 / 360.0;
 
@@ -36,11 +40,11 @@ pub struct Command {
     /// A planet to land on, and a site to dock at.
     autopilot: [Option<u16>; 2],
     /// The game's own.
-    pub bytes: Arc<[u8]>,
+    pub bytes: GameInput,
 }
 
 impl Command {
-    pub fn new(input: &Input, bytes: Arc<[u8]>) -> Self {
+    pub fn new(input: &Input) -> Self {
         let lever = |value: f32| (value.clamp(-1.0, 1.0) * LEVER_STEPS).round() as i8;
         let buttons = [input.jump, input.duck, input.activate, input.cruise];
         Self {
@@ -52,7 +56,7 @@ impl Command {
                 .map(|(bit, is_down)| u8::from(is_down) << bit)
                 .sum(),
             autopilot: [input.autopilot, input.dock],
-            bytes,
+            bytes: input.game,
         }
     }
 
@@ -66,6 +70,7 @@ impl Command {
         [input.jump, input.duck, input.activate, input.cruise] =
             [0, 1, 2, 3].map(|bit| self.buttons >> bit & 1 == 1);
         [input.autopilot, input.dock] = self.autopilot;
+        input.game = self.bytes;
         input
     }
 
@@ -121,10 +126,19 @@ impl Command {
             }
         }
         if from.flag()? {
-            command.bytes = from.blob(MOST_INPUT_BYTES)?.into();
+            command.bytes = GameInput::new(&from.blob(MOST_INPUT_BYTES)?).or(Err(Malformed))?;
         }
         Ok(command)
     }
+}
+
+/// The times of the picture that a player was looking at, in ticks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Sight {
+    /// That of their own bodies, and of the planets.
+    pub time: f64,
+    /// How much earlier the others were.
+    pub lag: f64,
 }
 
 /// What a playing client sends.
@@ -136,16 +150,27 @@ pub struct Commands {
     pub list: Vec<Command>,
     /// The [`Own::digest`](crate::snapshot::Own::digest) that the client expects after the last.
     pub digest: u32,
+    /// What the newest were made at the sight of.
+    pub sight: Sight,
 }
 
 impl Commands {
     pub fn write(&self) -> Vec<u8> {
         let (mut out, blank) = (Writer::default(), Command::default());
         out.put(self.ack.tick, 16);
-        out.put(self.ack.earlier.into(), 32);
+        if out.flag(self.ack.earlier != STEADY) {
+            out.put(self.ack.earlier.into(), 32);
+        }
         out.put(self.first, 16);
         out.put(self.digest.into(), 32);
         out.number(self.list.len() as u64, 3);
+        let age = (self.first + self.list.len() as u64) as f64 - self.sight.time;
+        for ticks in [age, self.sight.lag] {
+            out.number(
+                ((ticks * SIGHT_STEPS).round() as u64).min(LONGEST_SIGHT as u64),
+                6,
+            );
+        }
         self.list.iter().fold(&blank, |last, command| {
             command.write(last, &mut out);
             command
@@ -158,10 +183,19 @@ impl Commands {
         let (mut from, blank) = (Reader::new(bytes), Command::default());
         let ack = Ack {
             tick: nearest_tick(from.take(16)?, now),
-            earlier: from.take(32)? as u32,
+            earlier: if from.flag()? {
+                from.take(32)? as u32
+            } else {
+                STEADY
+            },
         };
         let (first, digest) = (nearest_tick(from.take(16)?, now), from.take(32)? as u32);
         let count = from.count(3, MOST_COMMANDS)?;
+        let mut ticks = || Ok(from.count(6, LONGEST_SIGHT)? as f64 / SIGHT_STEPS);
+        let sight = Sight {
+            time: (first + count as u64) as f64 - ticks()?,
+            lag: ticks()?,
+        };
         let mut list = Vec::with_capacity(count);
         for _ in 0..count {
             list.push(Command::read(list.last().unwrap_or(&blank), &mut from)?);
@@ -172,6 +206,7 @@ impl Commands {
             first,
             list,
             digest,
+            sight,
         })
     }
 }
@@ -180,23 +215,23 @@ impl Commands {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Timing {
     /// The low bits of the input's tick.
-    pub tick: u16,
+    pub tick: u8,
     /// Ticks; below 0 if it was late.
     pub slack: i8,
 }
 
 impl Timing {
-    pub fn write(timing: Option<Self>) -> [u8; 3] {
+    pub fn write(timing: Option<Self>) -> [u8; 2] {
         let Self { tick, slack } = timing.unwrap_or(Self {
             tick: 0,
             slack: i8::MIN,
         });
-        [tick as u8, (tick >> 8) as u8, slack as u8]
+        [tick, slack as u8]
     }
 
-    pub fn read([low, high, slack]: [u8; 3]) -> Option<Self> {
+    pub fn read([tick, slack]: [u8; 2]) -> Option<Self> {
         let timing = Self {
-            tick: u16::from_le_bytes([low, high]),
+            tick,
             slack: slack as i8,
         };
         (timing.slack != i8::MIN).then_some(timing)
@@ -221,10 +256,8 @@ mod tests {
         input.turn = [(); 3].map(|()| float());
         (input.jump, input.cruise) = (random.bool(), random.bool());
         input.autopilot = random.bool().then(|| random.u16(..));
-        Command::new(
-            &input,
-            (0..MOST_INPUT_BYTES).map(|_| random.u8(..)).collect(),
-        )
+        input.game = GameInput::new(&[(); MOST_INPUT_BYTES].map(|()| random.u8(..))).unwrap();
+        Command::new(&input)
     }
 
     #[test]
@@ -232,7 +265,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..500 {
             let now = random.u64(1000..1 << 40);
-            let commands = Commands {
+            let mut commands = Commands {
                 ack: Ack {
                     tick: now - random.u64(..1000),
                     earlier: random.u32(..),
@@ -242,6 +275,12 @@ mod tests {
                     .map(|_| wild(&mut random))
                     .collect(),
                 digest: random.u32(..),
+                sight: Sight::default(),
+            };
+            let [age, lag] = [(); 2].map(|()| random.usize(..=LONGEST_SIGHT) as f64 / SIGHT_STEPS);
+            commands.sight = Sight {
+                time: commands.first as f64 + commands.list.len() as f64 - age,
+                lag,
             };
             let bytes = commands.write();
             assert!(bytes.len() <= LONGEST, "{} bytes", bytes.len());

@@ -103,6 +103,11 @@ impl Secret {
         self.0.sign(Self::PROOF)
     }
 
+    /// Names this connection. As both ends had a part in it, neither can give another the same.
+    pub fn binding(&self) -> Tag {
+        self.0.sign(b"binding")
+    }
+
     pub fn is_proved_by(&self, proof: &Tag) -> bool {
         self.0.has_signed(Self::PROOF, proof)
     }

@@ -2,8 +2,10 @@
 //!
 //! A [`Server`] runs the simulation and a [`Client`] predicts it. Both are polled from your loop: they
 //! start no thread and print nothing. A game adds its own input bytes ([`Client::set_input`]), state
-//! for each body ([`Server::set_state`]), events ([`Server::announce`]) and reliable messages. The
-//! [`snapshot`] codec can also be used alone.
+//! for each body ([`Server::set_state`]), events ([`Server::announce`]) and reliable messages. Its
+//! [controller](farlands_sim::Controller) and its [projectiles](Client::launch) are predicted, its shots
+//! are judged by [what the shooter saw](Server::hindsight), and a [save](Server::save) keeps its players.
+//! The [`snapshot`] codec can also be used alone.
 //!
 //! ```
 //! use farlands_net::{Client, ClientOptions, Conditions, Network, STEP, Server, ServerOptions, Status};
@@ -41,6 +43,8 @@ mod handshake;
 mod keys;
 mod network;
 mod pace;
+mod packing;
+mod player_key;
 mod server;
 pub mod snapshot;
 mod socket;
@@ -56,7 +60,8 @@ pub use defaults::PORT;
 pub use error::{ClientError, Malformed, Parting, SendError, ServerError};
 pub use network::{Conditions, Network, NetworkSocket};
 pub use pace::{Pace, STEP};
-pub use server::{MOST_PLAYERS, Notice, Player, Server, ServerOptions, Traffic};
+pub use player_key::PlayerKey;
+pub use server::{Hindsight, MOST_PLAYERS, Notice, Player, Server, ServerOptions, Traffic};
 pub use snapshot::{Event, EventKind};
 pub use socket::Socket;
 pub use version::VERSION;

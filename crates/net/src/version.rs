@@ -1,4 +1,4 @@
 //! The protocol's number.
 
 /// The version of the protocol. Both ends must have the same.
-pub const VERSION: u16 = 3;
+pub const VERSION: u16 = 4;

@@ -1,18 +1,14 @@
 //! A universe as it travels: its plan in postcard, deflated, and named by its SHA-256.
 
 use crate::error::{ClientError, ServerError};
+use crate::packing::{deflated, inflated};
 use farlands_sim::{Plan, Universe};
-use miniz_oxide::{deflate, inflate};
 use sha2::{Digest, Sha256};
 
 /// Of a plan before compression, and so after it too.
 pub const MOST_BYTES: usize = 1 << 30;
 /// Follows the layout of [`Plan`].
-const FORMAT: u8 = 1;
-const EFFORT: u8 = 6;
-/// A plan is at most this many times as long as its download, so that a server cannot fill a client's
-/// memory with a few bytes. One that packs smaller is padded.
-const MOST_GROWTH: usize = 32;
+const FORMAT: u8 = 2;
 
 /// A universe that has been downloaded. A client that is given it need not download it again.
 #[derive(Clone, Debug)]
@@ -31,30 +27,34 @@ pub fn pack(universe: &Universe) -> Result<Packed, ServerError> {
     if plain.len() > MOST_BYTES {
         return Err(ServerError::TooLarge(plain.len()));
     }
-    let mut bytes = deflate::compress_to_vec(&plain, EFFORT);
-    bytes.resize(bytes.len().max(plain.len().div_ceil(MOST_GROWTH)), 0);
+    let bytes = deflated(&plain);
     Ok(Packed {
         hash: Sha256::digest(&bytes).into(),
         bytes,
     })
 }
 
-pub fn unpack(bytes: &[u8], hash: [u8; 32]) -> Result<World, ClientError> {
+/// `bind` gives the plan the game's own code.
+pub fn unpack(
+    bytes: &[u8],
+    hash: [u8; 32],
+    bind: impl FnOnce(&mut Plan),
+) -> Result<World, ClientError> {
     let fault = |why: &str| ClientError::World(why.into());
     if Sha256::digest(bytes)[..] != hash {
         return Err(fault("it does not match its hash; join again"));
     }
-    let most = bytes.len().saturating_mul(MOST_GROWTH).min(MOST_BYTES);
-    let plain = inflate::decompress_to_vec_with_limit(bytes, most)
-        .map_err(|_| fault("it is damaged, or unpacks to more than a world may"))?;
+    let plain = inflated(bytes, MOST_BYTES)
+        .ok_or_else(|| fault("it is damaged, or unpacks to more than a world may"))?;
     let plan = plain
         .strip_prefix(&[FORMAT])
         .and_then(|rest| postcard::take_from_bytes::<Plan>(rest).ok());
-    let Some((plan, [])) = plan else {
+    let Some((mut plan, [])) = plan else {
         return Err(fault(
             "it is in another format; run the same release at both ends",
         ));
     };
+    bind(&mut plan);
     let universe =
         Universe::new(plan).map_err(|error| fault(&crate::text::tame(&error.to_string(), 200)))?;
     Ok(World { hash, universe })
@@ -64,6 +64,11 @@ pub fn unpack(bytes: &[u8], hash: [u8; 32]) -> Result<World, ClientError> {
 mod tests {
     use super::*;
     use farlands_sim::Planet;
+    use miniz_oxide::{deflate, inflate};
+
+    fn unpack(bytes: &[u8], hash: [u8; 32]) -> Result<World, ClientError> {
+        super::unpack(bytes, hash, |_| {})
+    }
 
     #[test]
     fn a_world_that_packs_very_small_is_taken_only_with_its_padding() {

@@ -9,8 +9,8 @@ use crate::surroundings::Surroundings;
 use farlands_space::OutOfRange;
 
 impl Body {
-    /// One tick of a walker, a vehicle or a ship, alone: what [`Sim::step`](crate::Sim::step) does to
-    /// it while it meets no other body and sets off no door. A prop or a rider is left as it is.
+    /// One tick of one body alone: what [`Sim::step`](crate::Sim::step) does to
+    /// it while it meets no other body and sets off no door. A rider is left as they are, and a prop never sleeps.
     /// A walker who stands on a body goes on as if that were a plain, moving as it last did.
     ///
     /// At the edge of space it stops, with an error.
@@ -22,6 +22,7 @@ impl Body {
         match &self.kind {
             Kind::Walker(walker) if walker.riding.is_none() => {}
             Kind::Craft(chassis) if !chassis.is_parked(&self.motion, &input) => {}
+            Kind::Prop(_) => {}
             _ => return Ok(()),
         }
         let (id, collider) = (BodyId(0), &*self.kind.collider(around.universe()));

@@ -5,6 +5,7 @@ use crate::collider::Collider;
 use crate::craft::Chassis;
 use crate::error::{Item, PlanError};
 use crate::id::{BodyId, Target};
+use crate::input::Input;
 use crate::moment::Moment;
 use crate::motion::{Flight, Frame, Motion};
 use crate::physics::{Rigid, Scenery};
@@ -117,6 +118,17 @@ impl Body {
         } else {
             None
         }
+    }
+
+    /// If it is a walker: their eyes, looking along +X, for an input that may be newer than the last.
+    pub fn eye(&self, input: &Input) -> Option<Motion> {
+        let (walker, mut eye) = (self.walker()?, self.motion);
+        eye.position = eye
+            .position
+            .offset(eye.rotation * DVec3::Z * walker.eye_height())
+            .ok()?;
+        eye.rotation *= walker.gaze(input);
+        Some(eye)
     }
 
     /// Kilograms.

@@ -45,6 +45,10 @@ pub enum SimError {
     /// The named body has reached the end of the coordinates, and has been stopped there.
     #[error("`{0}` has reached the edge of space, at ±1.98e28 m; start it further in")]
     Edge(String),
+    /// The game's controller has given the named walker what the second text says. That step of
+    /// theirs was undone.
+    #[error("the game's controller gave `{0}` {1}")]
+    Controller(String, &'static str),
     /// A save cannot be used; this says why.
     #[error("{0}")]
     Save(String),

@@ -1,5 +1,6 @@
 //! What a player asks for in one tick. Keys, scripts, bots and packets all make this.
 
+use crate::bytes::GameInput;
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +33,9 @@ pub struct Input {
     pub autopilot: Option<u16>,
     /// A ship flies to the site of this index, and docks. Both maps need an `info_dock`.
     pub dock: Option<u16>,
+    /// The game's own controls, for its [`Controller`](crate::Controller) and its rules.
+    #[serde(default)]
+    pub game: GameInput,
 }
 
 impl Input {

@@ -157,6 +157,32 @@ impl Moment {
         }
     }
 
+    /// Where a fall that meets nothing takes a motion in some seconds, up to about one. It is not turned.
+    pub fn coasted(&self, motion: &Motion, seconds: f64) -> Motion {
+        let spin = match motion.frame {
+            Frame::Ground(planet) => {
+                (self.universe.globes().get(usize::from(planet))).map_or(0.0, |own| own.spin)
+            }
+            _ => 0.0,
+        };
+        let moved = |way: DVec3| motion.position.offset(way).unwrap_or(motion.position);
+        // The acceleration after a share of the time, Coriolis force and all.
+        let pull = |share: f64, guess: DVec3| {
+            let (seconds, velocity) =
+                (share * seconds, motion.velocity + guess * (share * seconds));
+            self.gravity(motion.frame, moved(motion.velocity * seconds))
+                - DVec3::Z.cross(velocity) * (2.0 * spin)
+        };
+        // At a third of the time it gives the way to the third order.
+        let first = pull(0.0, DVec3::ZERO);
+        let third = pull(1.0 / 3.0, first);
+        Motion {
+            position: moved((motion.velocity + third * (seconds / 2.0)) * seconds),
+            velocity: motion.velocity + (third * 1.5 - first * 0.5) * seconds,
+            ..*motion
+        }
+    }
+
     /// The acceleration of something at rest in a frame, in m/s² along that frame's axes. On a
     /// spinning planet it includes the centrifugal part.
     pub fn gravity(&self, frame: Frame, position: Position) -> DVec3 {

@@ -1,23 +1,22 @@
-//! Rays through a whole universe.
+//! Rays and sweeps through terrain and sites.
 
-use crate::entry::Entry;
 use crate::id::{BodyId, Target};
-use crate::level::{Hull, Solids};
+use crate::level::{Hull, Level, Solids};
 use crate::math::{Stop, enters_ball, local};
 use crate::motion::{Frame, Motion};
-use crate::sim::Sim;
+use crate::physics::Scenery;
+use crate::probe::Probe;
 use crate::surroundings::Surroundings;
 use crate::units::MAP_UNIT;
+use crate::universe::Universe;
 use farlands_goldsrc::geometry::Bounds;
 use farlands_space::Position;
-use glam::DVec3;
-use parry3d_f64::math::Pose;
-use parry3d_f64::query;
+use glam::{DQuat, DVec3};
 
 /// Metres; further than any two positions are apart.
 const LONGEST: f64 = 1e29;
 
-/// A question for [`Sim::cast`].
+/// A question for [`Sim::cast`](crate::Sim::cast).
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Ray {
@@ -58,144 +57,148 @@ impl Ray {
             ignored: None,
         }
     }
+
+    /// Metres from its start to its end, unless it cannot be asked.
+    pub(crate) fn way(&self, universe: &Universe) -> Option<DVec3> {
+        let is_askable = self.range > 0.0 && universe.has_frame(self.frame);
+        Some(self.direction.try_normalize().filter(|_| is_askable)? * self.range.min(LONGEST))
+    }
+
+    pub(crate) fn hit(&self, (stop, target): (Stop, Target)) -> Option<Hit> {
+        let distance = stop.fraction * self.range.min(LONGEST);
+        Some(Hit {
+            target,
+            distance,
+            position: (self.origin.offset(self.direction.normalize() * distance)).ok()?,
+            normal: stop.normal,
+        })
+    }
 }
 
 /// The nearest of some stops along one move.
-fn nearer(best: &mut Option<(Stop, Target)>, stop: Stop, target: Target) {
+pub fn nearer(best: &mut Option<(Stop, Target)>, stop: Stop, target: Target) {
     if best.is_none_or(|(best, _)| stop.fraction < best.fraction) {
         *best = Some((stop, target));
     }
+}
+
+/// The part of a move at which it comes near a site, and the part for which it may stay so.
+fn passage(level: &Level, from: DVec3, way: DVec3, spare: f64) -> Option<[f64; 2]> {
+    let radius = level.zone.size().length() / 2.0 + spare;
+    let enters = enters_ball(from - level.zone.centre(), way, radius)?;
+    Some([enters, (1.0 - enters).min(2.0 * radius / way.length())])
 }
 
 impl Surroundings<'_> {
     /// The part of a move that meets no terrain and no brush, as for a camera on a boom.
     pub fn open_part(&self, frame: Frame, origin: Position, way: DVec3) -> f64 {
         let is_askable = self.universe().has_frame(frame) && way.length() < LONGEST;
-        let stop = is_askable
-            .then(|| self.cast(frame, origin, way, None))
-            .flatten();
-        stop.map_or(1.0, |(stop, _)| stop.fraction)
+        let stop = is_askable.then(|| self.stop(frame, origin, way, |_| true));
+        stop.flatten().map_or(1.0, |(stop, _)| stop.fraction)
     }
 
-    /// Where a move meets terrain or a site. A sealed site is met only from inside, and hides the rest.
-    pub(crate) fn cast(
+    /// The first terrain or site on a ray.
+    pub fn cast(&self, ray: &Ray) -> Option<Hit> {
+        self.cast_at(ray, |_| true)
+    }
+
+    /// The first terrain or site that a solid meets on its way along a ray, turned so. The hit's
+    /// position is that of the solid's origin then. It passes out of what it starts in.
+    pub fn sweep(&self, ray: &Ray, probe: &Probe, rotation: DQuat) -> Option<Hit> {
+        self.sweep_at(ray, (probe, rotation), |_| true)
+    }
+
+    pub(crate) fn cast_at(&self, ray: &Ray, admits: impl Fn(Target) -> bool) -> Option<Hit> {
+        ray.hit(self.stop(ray.frame, ray.origin, ray.way(self.universe())?, admits)?)
+    }
+
+    pub(crate) fn sweep_at(
+        &self,
+        ray: &Ray,
+        (probe, rotation): (&Probe, DQuat),
+        admits: impl Fn(Target) -> bool,
+    ) -> Option<Hit> {
+        let (way, reach) = (ray.way(self.universe())?, probe.collider.reach());
+        let meet = |scenery: Scenery, from: DVec3, axes: DQuat| {
+            let way = axes * way;
+            let [enters, span] = match scenery {
+                Scenery::Map(level, _) => passage(level, from, way, reach)?,
+                Scenery::Terrain(terrain) => {
+                    let radius = terrain.top() + reach + 1.0;
+                    let enters = enters_ball(from, way, radius)?;
+                    [enters, (1.0 - enters).min(2.0 * radius / way.length())]
+                }
+            };
+            let pose = probe.pose(from + way * enters, axes * rotation);
+            let parts = probe.collider.parts.iter();
+            let hits = parts.filter_map(|part| scenery.sweep((part, &pose), way * span));
+            let (part, normal) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            let fraction = enters + span * part;
+            Some(Stop { fraction, normal })
+        };
+        let ray = Some(ray).filter(|_| rotation.is_normalized())?;
+        ray.hit(self.first(ray.frame, ray.origin, admits, meet)?)
+    }
+
+    /// Where a point's move is stopped.
+    pub(crate) fn stop(
         &self,
         frame: Frame,
         origin: Position,
         way: DVec3,
-        ignored: Option<u16>,
+        admits: impl Fn(Target) -> bool,
+    ) -> Option<(Stop, Target)> {
+        self.first(frame, origin, admits, |scenery, from, axes| match scenery {
+            Scenery::Terrain(terrain) => terrain.cast(from, axes * way),
+            Scenery::Map(level, doors) => {
+                let way = axes * way;
+                let [enters, span] = passage(level, from, way, 0.0)?;
+                let ends = [enters, enters + span].map(|part| (from + way * part) / MAP_UNIT);
+                let sweep = Solids::new(level, doors, Some(Bounds::of(ends)))
+                    .without_terrain()
+                    .sweep(ends[0], ends[1], Hull::Point);
+                (sweep.fraction < 1.0).then_some(Stop {
+                    fraction: enters + span * sweep.fraction,
+                    normal: sweep.normal,
+                })
+            }
+        })
+    }
+
+    /// The nearest of the stops that `meet` finds. That gets each scenery, the origin in its frame, and
+    /// what turns axes into that frame's. A sealed site is met only from inside, and hides the rest.
+    fn first(
+        &self,
+        frame: Frame,
+        origin: Position,
+        admits: impl Fn(Target) -> bool,
+        meet: impl Fn(Scenery, DVec3, DQuat) -> Option<Stop>,
     ) -> Option<(Stop, Target)> {
         let (universe, mut best) = (self.universe(), None);
-        let seen = |other: Frame| {
-            self.now
-                .convert(&Motion::at(frame, origin), other)
-                .ok()
-                .map(|seen| (local(seen.position), seen.rotation))
-        };
-        let is_sealed_in = matches!(frame, Frame::Site(site) if !self.site(site).0.is_open);
-        for (planet, globe) in (0..).zip(universe.globes()).filter(|_| !is_sealed_in) {
-            if let Some((from, axes)) = seen(Frame::Ground(planet))
-                && let Some(stop) = globe.terrain.cast(from, axes * way)
+        let is_sealed_in = universe.level(frame).is_some_and(|own| !own.is_open);
+        let mut ask = |target: Target, own: Frame, scenery: Scenery| {
+            if admits(target)
+                && let Ok(seen) = self.now.convert(&Motion::at(frame, origin), own)
+                && let Some(stop) = meet(scenery, local(seen.position), seen.rotation)
             {
-                nearer(
-                    &mut best,
-                    Stop {
-                        normal: axes.inverse() * stop.normal,
-                        ..stop
-                    },
-                    Target::Planet(planet),
-                );
+                let normal = seen.rotation.inverse() * stop.normal;
+                nearer(&mut best, Stop { normal, ..stop }, target);
             }
+        };
+        for (planet, globe) in (0..).zip(universe.globes()).filter(|_| !is_sealed_in) {
+            let terrain = Scenery::Terrain(&globe.terrain);
+            ask(Target::Planet(planet), Frame::Ground(planet), terrain);
         }
-        for site in (0..universe.levels().len() as u16).filter(|&site| Some(site) != ignored) {
+        for site in 0..universe.levels().len() as u16 {
             let (level, doors) = self.site(site);
-            let is_met = frame == Frame::Site(site) || (level.is_open && !is_sealed_in);
-            let Some((from, axes)) = seen(Frame::Site(site)).filter(|_| is_met) else {
-                continue;
-            };
-            let (way, radius) = (axes * way, level.zone.size().length() / 2.0);
-            let Some(enters) = enters_ball(from - level.zone.centre(), way, radius) else {
-                continue;
-            };
-            let span = (1.0 - enters).min(2.0 * radius / way.length());
-            let ends = [enters, enters + span].map(|part| (from + way * part) / MAP_UNIT);
-            let sweep = Solids::new(level, doors, Some(Bounds::of(ends)))
-                .without_terrain()
-                .sweep(ends[0], ends[1], Hull::Point);
-            if sweep.fraction < 1.0 {
-                nearer(
-                    &mut best,
-                    Stop {
-                        fraction: enters + span * sweep.fraction,
-                        normal: axes.inverse() * sweep.normal,
-                    },
+            if frame == Frame::Site(site) || (level.is_open && !is_sealed_in) {
+                ask(
                     Target::Site(site),
+                    Frame::Site(site),
+                    Scenery::Map(level, doors),
                 );
             }
         }
         best
-    }
-}
-
-impl Sim {
-    /// The first body, terrain or brush on a ray. Water stops none. A ship's map counts as the ship,
-    /// unless the ray is told in that map's frame.
-    pub fn cast(&self, ray: &Ray) -> Option<Hit> {
-        let range = Some(ray.range)
-            .filter(|&range| range > 0.0 && self.universe().has_frame(ray.frame))?
-            .min(LONGEST);
-        let (around, direction) = (self.surroundings(), ray.direction.try_normalize()?);
-        let cabin = ray.ignored.and_then(|id| self.body(id)?.cabin());
-        let mut best = around.cast(ray.frame, ray.origin, direction * range, cabin);
-        for entry in self
-            .state
-            .entries
-            .iter()
-            .filter(|entry| ray.ignored != Some(entry.id))
-        {
-            match entry
-                .body
-                .cabin()
-                .map(|site| (site, around.site(site).0.is_open))
-            {
-                Some((site, _)) if ray.frame == Frame::Site(site) => {}
-                Some((site, true)) => (best.iter_mut())
-                    .filter(|(_, target)| *target == Target::Site(site))
-                    .for_each(|(_, target)| *target = Target::Body(entry.id)),
-                _ => (self.cast_at(entry, ray, direction * range).into_iter())
-                    .for_each(|stop| nearer(&mut best, stop, Target::Body(entry.id))),
-            }
-        }
-        let (Stop { fraction, normal }, target) = best?;
-        let distance = fraction * range;
-        Some(Hit {
-            target,
-            distance,
-            position: ray.origin.offset(direction * distance).ok()?,
-            normal,
-        })
-    }
-
-    fn cast_at(&self, entry: &Entry, ray: &Ray, way: DVec3) -> Option<Stop> {
-        let (mut motion, collider) = (entry.body.motion, entry.collider());
-        motion.rotation = entry.body.solid_rotation(&motion);
-        let motion = self
-            .now()
-            .convert(&motion, ray.frame)
-            .ok()
-            .filter(|_| !entry.body.is_riding())?;
-        let from = DVec3::from(ray.origin - motion.position) - motion.rotation * collider.centre;
-        let (direction, range) = way.normalize_and_length();
-        let skipped = enters_ball(from, way, collider.radius)? * range;
-        let near = query::Ray::new(from + direction * skipped, direction);
-        let hits = collider.parts.iter().filter_map(|part| {
-            let pose = Pose::from_rotation(motion.rotation) * part.pose;
-            (part.shape).cast_ray_and_get_normal(&pose, &near, range - skipped, true)
-        });
-        let hit = hits.min_by(|a, b| a.time_of_impact.total_cmp(&b.time_of_impact))?;
-        Some(Stop {
-            fraction: (skipped + hit.time_of_impact) / range,
-            normal: hit.normal,
-        })
     }
 }

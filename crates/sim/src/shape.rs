@@ -89,49 +89,51 @@ impl Prop {
         check.within("mass", self.mass, 1e-6, 1e15)?;
         check.within("friction", self.friction, 0.0, 100.0)?;
         check.within("bounce", self.bounce, 0.0, 1.0)?;
+        check_parts(&self.parts, check)
+    }
+}
+
+pub(crate) fn check_parts(parts: &[Part], check: Check) -> Result<(), PlanError> {
+    check.that(
+        (1..=MOST_PARTS).contains(&parts.len()),
+        "shape",
+        "must have from 1 to 256 parts",
+    )?;
+    let [least, most] = SIZES;
+    for part in parts {
+        check.each_within("offset", part.offset, -most, most)?;
         check.that(
-            (1..=MOST_PARTS).contains(&self.parts.len()),
-            "shape",
-            "must have from 1 to 256 parts",
+            part.rotation.is_normalized(),
+            "rotation",
+            "must be a quaternion of length 1",
         )?;
-        let [least, most] = SIZES;
-        for part in &self.parts {
-            check.each_within("offset", part.offset, -most, most)?;
-            check.that(
-                part.rotation.is_normalized(),
-                "rotation",
-                "must be a quaternion of length 1",
-            )?;
-            match part.shape {
-                Shape::Ball(radius) => check.within("radius", radius, least, most)?,
-                Shape::Box(half) => {
-                    check.each_within("size", 2.0 * half, 2.0 * least, 2.0 * most)?
-                }
-                Shape::Cylinder {
-                    radius,
-                    half_height,
-                }
-                | Shape::Capsule {
-                    radius,
-                    half_height,
-                } => {
-                    check.within("radius", radius, least, most)?;
-                    check.within("height", 2.0 * half_height, 2.0 * least, 2.0 * most)?;
-                }
-                Shape::Convex(ref points) => {
-                    points
-                        .iter()
-                        .try_for_each(|&point| check.each_within("points", point, -most, most))?;
-                    check.that(
-                        points.len() <= MOST_POINTS && has_volume(points),
-                        "points",
-                        "must be from 4 to 4,096 points that are not all in one plane",
-                    )?;
-                }
+        match part.shape {
+            Shape::Ball(radius) => check.within("radius", radius, least, most)?,
+            Shape::Box(half) => check.each_within("size", 2.0 * half, 2.0 * least, 2.0 * most)?,
+            Shape::Cylinder {
+                radius,
+                half_height,
+            }
+            | Shape::Capsule {
+                radius,
+                half_height,
+            } => {
+                check.within("radius", radius, least, most)?;
+                check.within("height", 2.0 * half_height, 2.0 * least, 2.0 * most)?;
+            }
+            Shape::Convex(ref points) => {
+                points
+                    .iter()
+                    .try_for_each(|&point| check.each_within("points", point, -most, most))?;
+                check.that(
+                    points.len() <= MOST_POINTS && has_volume(points),
+                    "points",
+                    "must be from 4 to 4,096 points that are not all in one plane",
+                )?;
             }
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// Whether the points reach a millimetre out of every plane.
@@ -150,6 +152,14 @@ pub(crate) fn has_volume(points: &[DVec3]) -> bool {
 }
 
 impl Part {
+    /// A shape some metres from the body's centre.
+    pub fn new(shape: Shape, offset: DVec3) -> Self {
+        Self {
+            offset,
+            ..shape.into()
+        }
+    }
+
     /// Metres from the body's centre, anticlockwise from outside.
     pub fn triangles(&self) -> Vec<[DVec3; 3]> {
         const ROUND: u32 = 24;

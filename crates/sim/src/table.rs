@@ -8,7 +8,7 @@ use std::ops::Deref;
 const LONGEST: usize = 1 << 20;
 
 /// A list of a limited length, for items that take a byte in a file and far more in memory.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Table<T>(pub Vec<T>);
 
 impl<T> Deref for Table<T> {

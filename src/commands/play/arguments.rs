@@ -55,6 +55,14 @@ pub struct Play {
     /// The name to join under
     #[arg(long, requires = "connect", conflicts_with = "input")]
     pub name: Option<String>,
+    /// The secret by which servers give you your body back; it is made if it is not there [default: farlands/player.key in your local data folder]
+    #[arg(
+        long,
+        value_name = "FILE",
+        requires = "connect",
+        conflicts_with = "input"
+    )]
+    pub key: Option<PathBuf>,
     /// The raycaster needs no GPU, and draws only grids
     #[arg(long, value_enum, default_value = "gpu", ignore_case = true)]
     pub renderer: Renderer,

@@ -45,6 +45,9 @@ pub fn replace(
         Some(wads) => entities[0].set("wad", without_wad_folders(wads)),
         None => entities[0].remove("wad"),
     }
+    if bsp.is_open() {
+        entities[0].set(Bsp::OPEN_KEY, "1");
+    }
     bsp.entities = [entities, generated].concat();
     Ok(())
 }

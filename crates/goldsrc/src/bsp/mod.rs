@@ -190,6 +190,16 @@ impl TexInfo {
 }
 
 impl Bsp {
+    /// The world's key that marks an [open](Bsp::is_open) level.
+    pub const OPEN_KEY: &str = "_farlands_open";
+
+    /// Whether it was compiled to stand in a larger world, and so has an outside.
+    pub fn is_open(&self) -> bool {
+        self.entities
+            .first()
+            .is_some_and(|world| world.get(Self::OPEN_KEY).is_some())
+    }
+
     /// The largest file that is read, in bytes.
     pub const MAX_BYTES: usize = 1 << 30;
 

@@ -64,6 +64,8 @@ pub enum Cause {
     NotAMap,
     #[error("this is a map's source; compile it first, and give the .bsp")]
     NotABsp,
+    #[error("this is not a player's key; give the file that `play` made, or a new name")]
+    NotAKey,
     #[error(transparent)]
     Delta(DeltaError),
     #[error(

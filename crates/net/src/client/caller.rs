@@ -21,6 +21,8 @@ pub struct Caller {
     since_sending: Duration,
     /// Of the hello.
     pub round_trip: Duration,
+    /// Of the connection, once it has its keys, until that is taken.
+    pub binding: Option<Tag>,
 }
 
 enum Stage {
@@ -42,6 +44,7 @@ impl Caller {
             hellos: 0,
             since_sending: RETRY,
             round_trip: Duration::ZERO,
+            binding: None,
         }
     }
 
@@ -105,7 +108,10 @@ impl Caller {
                 },
                 Stage::Proving(secret),
             ) => match secret.open(&keys, challenge) {
-                Some(keys) => return challenged(&keys, challenge).map(Some),
+                Some(keys) => {
+                    self.binding = Some(secret.binding());
+                    return challenged(&keys, challenge).map(Some);
+                }
                 None => Stage::Proving(secret),
             },
             (Plain::WrongPassword { .. }, Stage::Proving(_)) => {

@@ -3,10 +3,11 @@
 use super::Stats;
 use super::clock::Offset;
 use super::glide::Glide;
+use super::launches::Launches;
 use super::prediction::Prediction;
-use crate::command::{Command, Commands, Timing};
+use crate::command::{Command, Commands, Sight, Timing};
 use crate::snapshot::{Decoder, Event, Own, Received};
-use farlands_sim::{Body, BodyId, Door, TICK, Universe};
+use farlands_sim::{Body, BodyId, Door, Moment, TICK, Universe};
 use std::collections::VecDeque;
 
 /// Ticks by which playback is meant to stay behind the newest snapshot, and the most that it may.
@@ -20,6 +21,7 @@ pub struct Game {
     universe: Universe,
     pub decoder: Decoder,
     pub prediction: Prediction,
+    pub launches: Launches,
     /// Ticks of local time.
     now: f64,
     /// From the local clock back to the time that others are drawn at.
@@ -42,6 +44,7 @@ impl Game {
             doors: decoder.doors().to_vec(),
             decoder,
             prediction: Prediction::new(universe, tick, own, 0.0, delay),
+            launches: Launches::default(),
             now: 0.0,
             lag: Offset::new(-playback),
             playback,
@@ -76,6 +79,10 @@ impl Game {
         command: &Command,
         stats: &mut Stats,
     ) -> Option<Commands> {
+        let sight = Sight {
+            time: self.prediction.time(),
+            lag: self.lag(),
+        };
         if let Some((tick, truth)) = self.truth.take()
             && !self.prediction.foresaw(tick, &truth)
         {
@@ -90,10 +97,36 @@ impl Game {
             self.decoder.doors(),
         );
         self.play(elapsed);
+        for (id, old) in self
+            .launches
+            .advance(&self.prediction, &self.decoder, elapsed)
+        {
+            let moment = self.universe.moment(self.prediction.time());
+            let glide = self
+                .body(id)
+                .and_then(|new| Glide::hiding(&old, &new.motion, &moment));
+            self.glides.extend(glide.map(|glide| (id, glide)));
+        }
         stats.lead = (self.prediction.tick.saturating_sub(self.newest)) as f64 * TICK;
-        stats.delay = (self.prediction.time() - self.playback).max(0.0) * TICK;
+        stats.delay = self.lag() * TICK;
         let ack = self.decoder.ack().filter(|_| has_run)?;
-        Some(self.prediction.commands(ack))
+        Some(self.prediction.commands(ack, sight))
+    }
+
+    /// Ticks by which playback is behind the picture.
+    fn lag(&self) -> f64 {
+        (self.prediction.time() - self.playback).max(0.0)
+    }
+
+    /// That of the picture, with the insides of ships where those are drawn.
+    pub fn moment(&self) -> Moment {
+        let own = self.prediction.own.craft.iter().map(|craft| craft.0);
+        let ships: Vec<Body> = (self.decoder.carriers().chain(own))
+            .filter_map(|id| self.body(id))
+            .collect();
+        self.universe
+            .moment(self.prediction.time())
+            .carrying(&ships)
     }
 
     fn correct(&mut self, tick: u64, truth: Own, stats: &mut Stats) {
@@ -111,6 +144,7 @@ impl Game {
             .filter_map(|&id| Some((id, self.body(id)?.motion)))
             .collect();
         let (player, expected) = (truth.walker.0, self.prediction.own.walker.1.motion);
+        let seen = self.moment();
         let was_wrong = self.prediction.reconcile(tick, truth, self.decoder.doors());
         self.glides.retain(|(id, _)| !ids.contains(id));
         if !was_wrong {
@@ -123,9 +157,13 @@ impl Game {
             .filter(|body| body.0 != player)
             .chain(drawn.iter().filter(|body| body.0 == player))
         {
-            let glide = self
-                .body(*id)
-                .and_then(|new| Glide::hiding(old, &new.motion, &moment));
+            let glide = self.body(*id).and_then(|new| {
+                Glide::hiding(
+                    &seen.convert(old, new.motion.frame).ok()?,
+                    &new.motion,
+                    &moment,
+                )
+            });
             self.glides.extend(glide.map(|glide| (*id, glide)));
         }
         stats.corrections += 1;
@@ -164,7 +202,14 @@ impl Game {
         let due = self
             .events
             .partition_point(|event| event.tick as f64 <= self.playback);
-        self.events.drain(..due).collect()
+        if due == 0 {
+            return Vec::new();
+        }
+        let (moment, time) = (self.moment(), self.prediction.time());
+        self.events
+            .drain(..due)
+            .map(|event| event.shown(&moment, time))
+            .collect()
     }
 
     /// A body as it is drawn now.
@@ -179,10 +224,12 @@ impl Game {
     }
 
     fn unseated(&self, id: BodyId) -> Option<Body> {
-        let lag = (self.prediction.time() - self.playback).max(0.0);
-        self.prediction
-            .shown(id)
-            .or_else(|| self.decoder.shown(id, lag))
+        let other = || {
+            self.launches
+                .shown(id, &self.prediction)
+                .unwrap_or_else(|| self.decoder.shown(id, self.lag()))
+        };
+        self.prediction.shown(id).or_else(other)
     }
 
     fn body_with_glide(&self, id: BodyId, mut body: Body) -> Body {
@@ -197,7 +244,12 @@ impl Game {
 
     pub fn bodies(&self) -> Vec<(BodyId, Body)> {
         let own = self.prediction.own.bodies().map(|body| body.0);
-        let mut ids: Vec<BodyId> = self.decoder.ids().chain(own).collect();
+        let mut ids: Vec<BodyId> = self
+            .decoder
+            .ids()
+            .chain(own)
+            .chain(self.launches.ids())
+            .collect();
         ids.sort();
         ids.dedup();
         ids.into_iter()

@@ -1,10 +1,14 @@
 //! Hides a correction: a body is drawn where it was, and glides to where it should be.
 
-use crate::snapshot::{EASE, is_leap};
-use farlands_sim::{DQuat, DVec3, Frame, Moment, Motion, Position};
+use crate::snapshot::EASE;
+use farlands_sim::{DQuat, DVec3, Frame, Moment, Motion, Position, Span};
 
-/// Ticks of travel that a correction can explain. A longer one is a teleport, and is shown at once.
-const LONGEST: f64 = 30.0;
+/// A correction comes within half a second. What that cannot explain is a teleport, and is shown at once.
+const CORRECTION: Span = Span {
+    start: 0.0,
+    ticks: 0.0,
+    doubt: 30.0,
+};
 
 /// What is added to a body's motion. Neither part depends on the body's frame, which may change.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +29,7 @@ impl Glide {
     /// The one that draws `new` where `old` was.
     pub fn hiding(old: &Motion, new: &Motion, moment: &Moment) -> Option<Self> {
         let old = moment.convert(old, new.frame).ok()?;
-        (!is_leap(&old, new, LONGEST)).then(|| Self {
+        (!CORRECTION.is_leap(&old, new)).then(|| Self {
             way: axes(moment, new.frame) * DVec3::from(old.position - new.position),
             turn: (new.rotation.inverse() * old.rotation).normalize(),
         })

@@ -4,6 +4,7 @@ use super::ClientOptions;
 use super::caller::Caller;
 use crate::error::ClientError;
 use crate::handshake::{self, Reading};
+use crate::keys::Tag;
 use crate::socket::{BUFFER, Socket};
 use renetcode2::NetcodeClient;
 use std::net::SocketAddr;
@@ -41,6 +42,11 @@ impl Line {
     /// Of the hello.
     pub fn round_trip(&self) -> Duration {
         self.caller.round_trip
+    }
+
+    /// The connection's binding, the first time that it is asked for after the handshake.
+    pub fn take_binding(&mut self) -> Option<Tag> {
+        self.caller.binding.take()
     }
 
     /// Takes the handshake further, and returns the payloads that have come.

@@ -4,8 +4,10 @@ mod caller;
 mod clock;
 mod game;
 mod glide;
+mod launches;
 mod line;
 mod options;
+mod picture;
 mod prediction;
 
 pub use options::ClientOptions;
@@ -15,15 +17,14 @@ use crate::command::{Command, MOST_INPUT_BYTES, Timing};
 use crate::error::{ClientError, Malformed, Parting, SendError};
 use crate::pace::STEP;
 use crate::server::LONGEST_REASON;
-use crate::snapshot::{Decoder, Event};
+use crate::snapshot::Decoder;
 use crate::socket::{Socket, Udp};
 use crate::text::{LONGEST_NAME, tame};
 use crate::world::{MOST_BYTES, World, unpack};
-use farlands_sim::{Body, BodyId, Door, Input, TICK, Universe};
+use farlands_sim::{GameInput, Input, TICK, Universe};
 use game::Game;
 use line::Line;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::sync::Arc;
 use std::time::Duration;
 
 /// Bytes of messages that the game has not taken, past which no more are read.
@@ -89,7 +90,7 @@ pub struct Client {
     unflushed: Duration,
     /// Jump and activate, if either was down in a frame that ran no tick.
     tapped: [bool; 2],
-    game_input: Arc<[u8]>,
+    game_input: GameInput,
     messages: Vec<Vec<u8>>,
     untaken: usize,
     stats: Stats,
@@ -124,13 +125,9 @@ impl Client {
         server: SocketAddr,
         options: &ClientOptions,
     ) -> Self {
-        let mut channel = Channel::of_client();
-        _ = channel.send(&Note::Join {
-            name: &tame(&options.name, LONGEST_NAME),
-        });
         Self {
             line: Line::new(Box::new(socket), server),
-            channel,
+            channel: Channel::of_client(),
             options: options.clone(),
             stage: Stage::Joining,
             world: None,
@@ -138,7 +135,7 @@ impl Client {
             silence: Duration::ZERO,
             unflushed: Duration::ZERO,
             tapped: [false; 2],
-            game_input: Arc::default(),
+            game_input: GameInput::default(),
             messages: Vec::new(),
             untaken: 0,
             stats: Stats::default(),
@@ -164,6 +161,12 @@ impl Client {
             self.silence = Duration::ZERO;
             self.read(&payload)?;
         }
+        if let Some(binding) = self.line.take_binding() {
+            _ = self.channel.send(&Note::Join {
+                name: &tame(&self.options.name, LONGEST_NAME),
+                claim: self.options.key.as_ref().map(|key| key.claim(&binding)),
+            });
+        }
         if self.silence > self.options.timeout {
             return Err(if self.line.is_open() {
                 ClientError::Lost
@@ -177,6 +180,9 @@ impl Client {
             self.tapped[1] || input.activate,
         ];
         [input.jump, input.activate] = self.tapped;
+        if input.game.is_empty() {
+            input.game = self.game_input;
+        }
         let mut commands = None;
         if let Stage::Playing(game) = &mut self.stage {
             let ticks = if was_playing {
@@ -184,7 +190,7 @@ impl Client {
             } else {
                 0.0
             };
-            let command = Command::new(&input, self.game_input.clone());
+            let command = Command::new(&input);
             commands = game
                 .advance(ticks, &command, &mut self.stats)
                 .map(|commands| commands.write());
@@ -214,8 +220,8 @@ impl Client {
         }
         match loose {
             [] => Ok(()),
-            [PLAY, low, high, slack, snapshot @ ..] => {
-                Ok(self.take_in(Timing::read([*low, *high, *slack]), snapshot)?)
+            [PLAY, tick, slack, snapshot @ ..] => {
+                Ok(self.take_in(Timing::read([*tick, *slack]), snapshot)?)
             }
             [FAREWELL, reason @ ..] => {
                 Err(match postcard::from_bytes(reason).or(Err(Malformed))? {
@@ -250,7 +256,13 @@ impl Client {
             (Note::Piece(piece), Stage::Downloading { hash, total, bytes }) => {
                 bytes.extend(piece);
                 if bytes.len() as u64 >= *total {
-                    let world = unpack(bytes, *hash)?;
+                    let ClientOptions {
+                        controller,
+                        heights,
+                        ..
+                    } = &self.options;
+                    let world =
+                        unpack(bytes, *hash, |plan| plan.bind(controller.as_ref(), heights))?;
                     self.enter(world);
                 }
             }
@@ -328,52 +340,6 @@ impl Client {
         self.world.as_ref()
     }
 
-    /// The player's walker, once it is playing.
-    pub fn player(&self) -> Option<BodyId> {
-        self.game().map(|game| game.prediction.own.walker.0)
-    }
-
-    /// The time to draw, in ticks, for [`Universe::moment`].
-    pub fn time(&self) -> f64 {
-        self.game().map_or(0.0, |game| game.prediction.time())
-    }
-
-    /// The doors of each site, to draw.
-    pub fn doors(&self) -> &[Vec<Door>] {
-        self.game().map_or(&[], |game| &game.doors)
-    }
-
-    /// Every body that it knows, by id, to draw at [`Client::time`]. The player and their craft are
-    /// predicted, and the others interpolated.
-    pub fn bodies(&self) -> Vec<(BodyId, Body)> {
-        self.game().map_or(Vec::new(), Game::bodies)
-    }
-
-    /// One of [`Client::bodies`].
-    pub fn body(&self, id: BodyId) -> Option<Body> {
-        self.game()?.body(id)
-    }
-
-    /// A walker's name. Other bodies have an empty one.
-    pub fn name(&self, id: BodyId) -> Option<&str> {
-        self.game()?.decoder.name(id)
-    }
-
-    /// The newest bytes that the game has attached to a body with
-    /// [`Server::set_state`](crate::Server::set_state).
-    pub fn state(&self, id: BodyId) -> Option<&[u8]> {
-        self.game()?.decoder.state(id)
-    }
-
-    /// The events whose time has come since the last call. Each is given once.
-    pub fn take_events(&mut self) -> Vec<Event> {
-        if let Stage::Playing(game) = &mut self.stage {
-            game.take_events()
-        } else {
-            Vec::new()
-        }
-    }
-
     /// The game's messages that have come since the last call, in order.
     pub fn take_messages(&mut self) -> Vec<Vec<u8>> {
         self.untaken = 0;
@@ -388,13 +354,10 @@ impl Client {
         self.channel.send(&Note::Game(message))
     }
 
-    /// Sets the bytes that go with every tick's input, until they are set again. The server has them
-    /// as [`Player::input`](crate::Player::input) at that very tick.
+    /// Sets the bytes that go with each input whose [`Input::game`] is empty, until they are set again.
+    /// The server has them as [`Player::input`](crate::Player::input) at that very tick.
     pub fn set_input(&mut self, bytes: &[u8]) -> Result<(), SendError> {
-        SendError::check(bytes, MOST_INPUT_BYTES)?;
-        if *self.game_input != *bytes {
-            self.game_input = bytes.into();
-        }
+        self.game_input = GameInput::new(bytes).or(Err(SendError::TooLong(MOST_INPUT_BYTES)))?;
         Ok(())
     }
 

@@ -1,7 +1,9 @@
 //! How a client joins.
 
 use crate::defaults::STOCK_GAME;
+use crate::player_key::PlayerKey;
 use crate::world::World;
+use farlands_sim::{AnyController, Heights};
 use std::time::Duration;
 
 /// How a [`Client`](crate::Client) joins.
@@ -14,6 +16,12 @@ pub struct ClientOptions {
     pub password: Option<String>,
     /// As in [`ServerOptions::game`](crate::ServerOptions::game).
     pub game: String,
+    /// With one, the server keeps the player's body while they are away. Without, they are a guest.
+    pub key: Option<PlayerKey>,
+    /// The game's own, which the server's plan names.
+    pub controller: Option<AnyController>,
+    /// Likewise, for its planets.
+    pub heights: Vec<Heights>,
     /// One from an earlier [`Client::world`](crate::Client::world). If the server has the same,
     /// nothing is downloaded.
     pub world: Option<World>,
@@ -27,6 +35,9 @@ impl Default for ClientOptions {
             name: String::new(),
             password: None,
             game: STOCK_GAME.into(),
+            key: None,
+            controller: None,
+            heights: Vec::new(),
             world: None,
             timeout: Duration::from_secs(10),
         }

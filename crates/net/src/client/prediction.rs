@@ -4,10 +4,9 @@
 //! clock far enough ahead that each input reaches the server just before that tick.
 
 use super::clock::Offset;
-use crate::bits::nearest_tick;
-use crate::command::{Command, Commands, MOST_COMMANDS, Timing};
-use crate::snapshot::{Ack, Own, between, is_leap};
-use farlands_sim::{Body, BodyId, Door, Surroundings, Universe};
+use crate::command::{Command, Commands, MOST_COMMANDS, Sight, Timing};
+use crate::snapshot::{Ack, Own};
+use farlands_sim::{Body, BodyId, DVec3, Door, Frame, Span, Surroundings, Universe};
 use std::collections::VecDeque;
 
 /// Ticks by which inputs are meant to be early.
@@ -20,7 +19,7 @@ const REDUNDANCY: usize = 7;
 const LONGEST_FRAME: f64 = 24.0;
 
 pub struct Prediction {
-    universe: Universe,
+    pub universe: Universe,
     /// From the local clock to the tick that is predicted.
     lead: Offset,
     /// At `tick`, and at the one before.
@@ -70,7 +69,7 @@ impl Prediction {
     }
 
     pub fn heed(&mut self, timing: Timing, now: f64) {
-        let tick = nearest_tick(timing.tick.into(), self.tick);
+        let tick = (self.tick).saturating_sub((self.tick as u8).wrapping_sub(timing.tick).into());
         if let Some(step) = self.place(tick).and_then(|place| self.steps.get(place)) {
             let needed = tick as f64 - f64::from(timing.slack) - step.made + MARGIN;
             // The server has stood still. Waiting for it once is better than seconds of slow motion.
@@ -165,7 +164,7 @@ impl Prediction {
     }
 
     /// The newest inputs, with some that may have been lost.
-    pub fn commands(&mut self, ack: Ack) -> Commands {
+    pub fn commands(&mut self, ack: Ack, sight: Sight) -> Commands {
         let unsent = std::mem::take(&mut self.unsent);
         // The first packet's oldest input sets the clock, so it must not be an old one.
         let repeated = if self.lead.has_demands() {
@@ -180,6 +179,7 @@ impl Prediction {
             first: self.tick - count as u64,
             list: steps.map(|step| step.command.clone()).collect(),
             digest: self.own.digest(),
+            sight,
         }
     }
 
@@ -191,19 +191,26 @@ impl Prediction {
                 .map(|body| body.1.clone())
         };
         let to = find(&self.own)?;
-        let Some(mut from) = find(&self.before) else {
-            return Some(to);
+        Some(self.between([find(&self.before).unwrap_or_else(|| to.clone()), to]))
+    }
+
+    /// Of a body's states at the last two ticks, the one to draw.
+    pub fn between(&self, ends: [Body; 2]) -> Body {
+        Span::after(self.tick.saturating_sub(1)).blend(&self.universe, ends, self.fraction)
+    }
+
+    /// Metres by which the last tick has moved the player in a frame.
+    pub fn last_move(&self, frame: Frame) -> Option<DVec3> {
+        let at = |own: &Own, tick: u64| {
+            self.universe
+                .moment(tick as f64)
+                .convert(&own.walker.1.motion, frame)
+                .ok()
         };
-        if from.motion.frame != to.motion.frame {
-            let moment = self.universe.moment(self.tick as f64 - 1.0);
-            from.motion = moment
-                .convert(&from.motion, to.motion.frame)
-                .unwrap_or(to.motion);
-        }
-        Some(if is_leap(&from.motion, &to.motion, 1.0) {
-            to
-        } else {
-            between(&from, to, self.fraction)
-        })
+        Some(
+            (at(&self.own, self.tick)?.position
+                - at(&self.before, self.tick.checked_sub(1)?)?.position)
+                .into(),
+        )
     }
 }

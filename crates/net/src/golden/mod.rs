@@ -4,16 +4,17 @@
 //! rises, and the new lines go into a file of its own.
 
 use crate::channel::{Channel, Note, farewell};
-use crate::command::{Command, Commands, Timing};
+use crate::command::{Command, Commands, Sight, Timing};
 use crate::error::Parting;
 use crate::handshake::{PROTOCOL_ID, Plain, Terms};
 use crate::pace::STEP;
+use crate::player_key::PlayerKey;
 use crate::snapshot::{Ack, Decoder, Encoder, Limits, Own, Scene};
 use crate::version::VERSION;
 use farlands_goldsrc::bsp::Bsp;
 use farlands_sim::{
-    Craft, DVec3, Design, Frame, Input, Location, NewBody, Orbit, Path, Plan, Planet, Position,
-    Prop, Shape, Sim, Site, Universe,
+    Body, Craft, DVec3, Design, Frame, GameInput, Input, Location, NewBody, Orbit, Path, Plan,
+    Planet, Position, Prop, Shape, Sim, Site, Universe,
 };
 use sha2::{Digest, Sha256};
 
@@ -78,7 +79,13 @@ fn handshake(lines: &mut Lines) {
 
 fn channel(lines: &mut Lines) {
     let notes = [
-        ("join", Note::Join { name: "Ada" }),
+        (
+            "join",
+            Note::Join {
+                name: "Ada",
+                claim: Some(PlayerKey::from_bytes([5; 32]).claim(&[6; 16])),
+            },
+        ),
         (
             "offer",
             Note::Offer {
@@ -113,7 +120,8 @@ fn commands(lines: &mut Lines) {
     (input.forward, input.left, input.up, input.turn) = (1.0, -0.5, 0.25, [0.1, -0.2, 0.3]);
     (input.yaw, input.pitch, input.autopilot) = (123.0, -45.0, Some(2));
     (input.jump, input.activate) = (true, true);
-    let busy = Command::new(&input, b"fire"[..].into());
+    input.game = GameInput::new(b"fire").unwrap();
+    let busy = Command::new(&input);
     let commands = Commands {
         ack: Ack {
             tick: 70_000,
@@ -122,12 +130,16 @@ fn commands(lines: &mut Lines) {
         first: 70_004,
         list: vec![Command::default(), busy.clone(), busy.clone(), busy.idle()],
         digest: 0x1234_5678,
+        sight: Sight {
+            time: 70_006.25,
+            lag: 9.5,
+        },
     };
     lines.add("commands", &commands.write());
     lines.add(
         "timing",
         &Timing::write(Some(Timing {
-            tick: 0x1234,
+            tick: 0x34,
             slack: -3,
         })),
     );
@@ -174,6 +186,16 @@ fn world_and_snapshots(lines: &mut Lines) {
     (input.forward, input.yaw, input.activate) = (1.0, 10.0, true);
     let (mut scene, mut decoder) = (Scene::new(sim.universe()), Decoder::new(sim.universe()));
     let mut encoder = Encoder::new(rider, Limits::default());
+    let comet = Prop::new(
+        Shape::Convex(DVec3::AXES.into_iter().chain([DVec3::ZERO; 30]).collect()),
+        2.0,
+    );
+    let mut motion = sim.body(sim.find("ball").unwrap()).unwrap().motion;
+    (motion.position, motion.velocity) = (motion.position.offset([9.0; 3]).unwrap(), DVec3::X);
+    let comet = sim
+        .add_body("comet", Body::new(Design::from(comet), motion))
+        .unwrap();
+    scene.set_launcher(comet, (rider, 0));
     scene.set_state(porter, b"state").unwrap();
     scene
         .announce(Frame::Site(0), Position::ORIGIN, b"event")
@@ -195,7 +217,12 @@ fn world_and_snapshots(lines: &mut Lines) {
         lines.add("digest", &own.digest().to_le_bytes());
         decoder.decode(&bytes).unwrap();
         encoder.acknowledge(decoder.ack().unwrap());
-        if round == 3 {
+        if round == 2 {
+            let place = sim.body(comet).unwrap().motion;
+            scene
+                .announce(place.frame, place.position, b"tail")
+                .unwrap();
+        } else if round == 3 {
             sim.remove(sim.find("ball").unwrap());
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Each step takes one, whatever has come, so no rate of sending moves a player faster.
 
-use crate::command::{Command, Commands, REPEATS, Timing};
+use crate::command::{Command, Commands, REPEATS, Sight, Timing};
 use std::collections::VecDeque;
 
 /// Ticks ahead of the server for which an input is kept.
@@ -13,12 +13,14 @@ const TRUST: u64 = 30;
 #[derive(Debug, Default)]
 pub struct Inbox {
     /// By tick.
-    waiting: VecDeque<(u64, Command)>,
+    waiting: VecDeque<(u64, (Command, Sight))>,
     /// The digests that the client expects, by tick.
     claims: VecDeque<(u64, u32)>,
     /// The tick after that of the newest input.
     heard: Option<u64>,
     pub current: Command,
+    /// What the player saw as they made that.
+    pub sight: Sight,
     repeated: u64,
     /// The worst since it was last taken.
     pub timing: Option<Timing>,
@@ -33,6 +35,7 @@ impl Inbox {
             first,
             list,
             digest,
+            sight,
             ..
         } = commands;
         let (fresh, end) = (
@@ -45,7 +48,7 @@ impl Inbox {
         let slack = (fresh as i64 - now as i64).clamp(-127, 127) as i8;
         if self.timing.is_none_or(|worst| slack < worst.slack) {
             self.timing = Some(Timing {
-                tick: fresh as u16,
+                tick: fresh as u8,
                 slack,
             });
         }
@@ -56,7 +59,22 @@ impl Inbox {
         // A late input is better than an older one, so the last of them stands in for now.
         let is_useful =
             |(tick, _): &(u64, Command)| *tick >= fresh && (*tick >= now || tick + 1 == end);
-        self.waiting.extend((first..).zip(list).filter(is_useful));
+        // One whose own packet was lost was made at the sight of an earlier picture.
+        let seen = |(tick, command): (u64, Command)| {
+            let earlier = (sight.time.floor() + 1.0 - tick as f64).max(0.0);
+            (
+                tick,
+                (
+                    command,
+                    Sight {
+                        time: sight.time - earlier,
+                        ..sight
+                    },
+                ),
+            )
+        };
+        self.waiting
+            .extend((first..).zip(list).filter(is_useful).map(seen));
         if end > now {
             self.claims.push_back((end, digest));
         } else {
@@ -67,10 +85,11 @@ impl Inbox {
     /// Makes [`Inbox::current`] the input for the step at `now`.
     pub fn advance(&mut self, now: u64) {
         let due = self.waiting.partition_point(|(tick, _)| *tick <= now);
-        if let Some((_, command)) = self.waiting.drain(..due).next_back() {
-            (self.current, self.repeated) = (command, 0);
+        if let Some((_, (command, sight))) = self.waiting.drain(..due).next_back() {
+            (self.current, self.sight, self.repeated) = (command, sight, 0);
         } else {
             self.repeated += 1;
+            self.sight.time += 1.0;
             if self.repeated == REPEATS + 1 {
                 self.current = self.current.idle();
             }
@@ -112,6 +131,7 @@ mod tests {
                     first: now - 300 + random.u64(..900),
                     list: vec![Command::default(); random.usize(..28)],
                     digest: 0,
+                    sight: Sight::default(),
                 };
                 inbox.take_in(commands, now);
             }

@@ -141,7 +141,7 @@ impl Lobby {
             return Some(Plain::WrongPassword { nonce }.write());
         }
         if attempt.ticket.is_none() {
-            let Some((keys, challenge)) = sessions.invite(from) else {
+            let Some((keys, challenge)) = sessions.invite(from, attempt.secret.binding()) else {
                 return Some(Plain::Full { nonce }.write());
             };
             let ticket = Plain::Ticket {

@@ -1,26 +1,34 @@
 //! The authoritative server.
 
 mod gate;
+mod hindsight;
 mod inbox;
+mod lasting;
 mod lobby;
+mod options;
+mod past;
 mod peer;
 mod rations;
+mod roster;
 mod sessions;
 
+pub use hindsight::Hindsight;
+pub use options::ServerOptions;
+
 use crate::channel::{MOST_MESSAGE_BYTES, Note, farewell};
-use crate::defaults::STOCK_GAME;
 use crate::error::{Parting, SendError, ServerError};
-use crate::snapshot::{Limits, Scene};
+use crate::snapshot::Scene;
 use crate::socket::{Socket, Udp};
 use crate::text::tame;
 use crate::world::{Packed, pack};
-use farlands_sim::{BodyId, Frame, Position, Sim, SimError};
+use farlands_sim::{Body, BodyId, Frame, Position, Sim, SimError, TICK};
 use gate::Gate;
+use past::Past;
 use peer::{Host, Peer, Stage};
+use roster::Roster;
 use sessions::Arrival;
 use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::time::Duration;
 
 /// The most that a server can take.
 pub const MOST_PLAYERS: usize = 1024;
@@ -30,50 +38,19 @@ const PIECES: usize = 96;
 /// Bytes of the reason for a kick.
 pub(crate) const LONGEST_REASON: usize = 200;
 
-/// How a [`Server`] runs.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct ServerOptions {
-    /// With one, only those who know it can get in or pose as the server. Each connection has keys
-    /// of its own either way.
-    pub password: Option<String>,
-    /// Up to [`MOST_PLAYERS`]; 64. Those who are downloading count.
-    pub max_players: usize,
-    /// The game's name and version, in up to 32 bytes. Clients must have the same.
-    pub game: String,
-    /// Ticks from one of a client's snapshots to the next, from 1 to 6; 2.
-    pub interval: u8,
-    /// How much each client is told.
-    pub limits: Limits,
-    /// How long a player may be silent; 10 s. Until their first input it is four times as long.
-    pub timeout: Duration,
-}
-
-impl Default for ServerOptions {
-    fn default() -> Self {
-        Self {
-            password: None,
-            max_players: 64,
-            game: STOCK_GAME.into(),
-            interval: 2,
-            limits: Limits::default(),
-            timeout: Duration::from_secs(10),
-        }
-    }
-}
-
 /// What has happened on a server. A player is named by their walker.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the fields' names say it all")]
 pub enum Notice {
-    /// A player has the world and a walker. The name has no control characters.
+    /// A player has the world and a walker: their old one, if they return. The name has no control
+    /// characters.
     Joined {
         player: BodyId,
         name: String,
         address: SocketAddr,
     },
-    /// A player's walker has been removed, and their slot is free.
+    /// A player's walker is out of the world, and their slot is free. See [`Server::keeps`].
     Left {
         player: BodyId,
         name: String,
@@ -118,6 +95,8 @@ pub struct Traffic {
 pub struct Server {
     sim: Sim,
     scene: Scene,
+    past: Past,
+    roster: Roster,
     world: Packed,
     options: ServerOptions,
     gate: Gate,
@@ -146,15 +125,19 @@ impl Server {
 
     /// Listens on any socket.
     pub fn over(
-        sim: Sim,
+        mut sim: Sim,
         socket: impl Socket + 'static,
         options: &ServerOptions,
     ) -> Result<Self, ServerError> {
         if sim.universe().spawns().is_empty() {
             return Err(SimError::NoSpawn.into());
         }
+        let mut scene = Scene::new(sim.universe());
+        lasting::attach_saved(&mut sim, &mut scene);
         Ok(Self {
-            scene: Scene::new(sim.universe()),
+            scene,
+            past: Past::default(),
+            roster: Roster::open(&mut sim),
             world: pack(sim.universe())?,
             sim,
             options: options.clone(),
@@ -199,15 +182,14 @@ impl Server {
     pub fn poll(&mut self) {
         let Self { peers, places, .. } = self;
         let mut host = Host {
-            sim: &mut self.sim,
+            tick: self.sim.tick(),
             world: &self.world,
-            options: &self.options,
             notices: &mut self.notices,
         };
         self.gate.poll(|arrival| match arrival {
-            Arrival::Connected(id, address) => {
+            Arrival::Connected(id, address, binding) => {
                 places.insert(id, peers.len());
-                peers.push(Peer::new(id, address));
+                peers.push(Peer::new(id, address, binding));
             }
             Arrival::Payload(id, payload) => {
                 if let Some(&place) = places.get(&id) {
@@ -226,6 +208,7 @@ impl Server {
     pub fn tick(&mut self) -> Vec<Notice> {
         self.poll();
         self.gate.tick();
+        self.seat_newcomers();
         for peer in &mut self.peers {
             peer.steer(&mut self.sim, self.options.timeout);
         }
@@ -236,6 +219,8 @@ impl Server {
             self.notices.push(Notice::Trouble(error));
         }
         self.scene.capture(&self.sim);
+        self.past
+            .record(&self.scene, self.sim.tick(), self.rewind());
         let (mut spare, interval) = (PIECES, self.options.interval.clamp(1, 6).into());
         for peer in &mut self.peers {
             let id = peer.id;
@@ -255,6 +240,11 @@ impl Server {
         std::mem::take(&mut self.notices)
     }
 
+    /// In ticks.
+    fn rewind(&self) -> u64 {
+        (self.options.rewind.as_secs_f64().min(2.0) / TICK).round() as u64
+    }
+
     /// Closes the connections that have a reason to end.
     fn see_off(&mut self) {
         /// Nothing is sent again after this, so it is said several times.
@@ -268,7 +258,7 @@ impl Server {
             }
             self.gate.close(peer.id);
             if let Some(player) = player {
-                self.sim.remove(player);
+                self.roster.see_off(&mut self.sim, player);
                 self.notices.push(Notice::Left {
                     player,
                     name: peer.name,
@@ -324,10 +314,23 @@ impl Server {
         Ok(())
     }
 
+    /// As [`Sim::add_body`], for what a player throws or fires. Their client matches it with the one
+    /// that it has shown since [`Client::launch`](crate::Client::launch).
+    pub fn launch(&mut self, player: BodyId, name: &str, body: Body) -> Result<BodyId, SimError> {
+        let id = self.sim.add_body(name, body)?;
+        self.scene.set_launcher(id, (player, self.sim.tick()));
+        Ok(id)
+    }
+
     /// As [`Scene::set_state`]: attaches bytes to a body, which every client that sees it gets.
     pub fn set_state(&mut self, id: BodyId, bytes: &[u8]) -> Result<(), SendError> {
-        self.sim.body(id).ok_or(SendError::Absent)?;
+        (self.sim.body(id).or(self.sim.absent(id))).ok_or(SendError::Absent)?;
         self.scene.set_state(id, bytes)
+    }
+
+    /// The bytes that are attached to a body, which a save keeps.
+    pub fn state(&self, id: BodyId) -> Option<&[u8]> {
+        self.scene.state(id)
     }
 
     /// As [`Scene::set_priority`]: makes a body count as nearer or further than it is.

@@ -1,12 +1,14 @@
 //! One connection, from its first packet through its download to play.
 
 use super::inbox::Inbox;
-use super::{Notice, ServerOptions, Traffic};
+use super::{Notice, Traffic};
 use crate::channel::{Channel, FRAGMENT, Note, PLAY, RESEND};
 use crate::command::{Commands, Timing};
 use crate::error::{Malformed, Parting};
+use crate::keys::Tag;
 use crate::pace::STEP;
-use crate::snapshot::{Encoder, Own, Scene};
+use crate::player_key::PublicKey;
+use crate::snapshot::{Encoder, Limits, Own, Scene};
 use crate::text::{LONGEST_NAME, tame};
 use crate::world::Packed;
 use farlands_sim::{BodyId, Sim};
@@ -27,6 +29,9 @@ pub struct Peer {
     pub id: u64,
     pub address: SocketAddr,
     pub name: String,
+    /// `None` for a guest.
+    pub key: Option<PublicKey>,
+    binding: Tag,
     pub channel: Channel,
     pub stage: Stage,
     /// Set when it is to be closed.
@@ -40,11 +45,15 @@ pub enum Stage {
     Connected,
     Offered,
     Downloading(Download),
+    /// It has the world, and gets a walker in the next tick.
+    Ready,
     Playing(Box<Seat>),
 }
 
 pub struct Seat {
     pub body: BodyId,
+    /// The first tick that has their walker.
+    pub since: u64,
     pub inbox: Inbox,
     encoder: Encoder,
 }
@@ -62,18 +71,19 @@ pub struct Download {
 
 /// What a peer's packets act on.
 pub struct Host<'a> {
-    pub sim: &'a mut Sim,
+    pub tick: u64,
     pub world: &'a Packed,
-    pub options: &'a ServerOptions,
     pub notices: &'a mut Vec<Notice>,
 }
 
 impl Peer {
-    pub fn new(id: u64, address: SocketAddr) -> Self {
+    pub fn new(id: u64, address: SocketAddr, binding: Tag) -> Self {
         Self {
             id,
             address,
             name: String::new(),
+            key: None,
+            binding,
             channel: Channel::of_server(),
             stage: Stage::Connected,
             parting: None,
@@ -88,6 +98,17 @@ impl Peer {
         } else {
             None
         }
+    }
+
+    pub fn sit(&mut self, body: BodyId, sim: &Sim, limits: Limits) {
+        let (since, inbox, encoder) =
+            (sim.tick() + 1, Inbox::default(), Encoder::new(body, limits));
+        self.stage = Stage::Playing(Box::new(Seat {
+            body,
+            since,
+            inbox,
+            encoder,
+        }));
     }
 
     pub fn receive(&mut self, payload: &[u8], host: &mut Host) {
@@ -107,9 +128,9 @@ impl Peer {
         match (loose, &mut self.stage) {
             ([], _) => {}
             ([PLAY, bytes @ ..], Stage::Playing(seat)) => {
-                let commands = Commands::read(bytes, host.sim.tick())?;
+                let commands = Commands::read(bytes, host.tick)?;
                 seat.encoder.acknowledge(commands.ack);
-                seat.inbox.take_in(commands, host.sim.tick());
+                seat.inbox.take_in(commands, host.tick);
                 self.silence = Duration::ZERO;
             }
             _ => return Err(Malformed),
@@ -119,7 +140,10 @@ impl Peer {
 
     fn heed(&mut self, note: Note, host: &mut Host) -> Result<(), Malformed> {
         self.stage = match (note, &self.stage) {
-            (Note::Join { name }, Stage::Connected) => {
+            (Note::Join { name, claim }, Stage::Connected) => {
+                self.key = claim
+                    .map(|own| own.proved(&self.binding).ok_or(Malformed))
+                    .transpose()?;
                 self.name = Some(tame(name, LONGEST_NAME))
                     .filter(|name| !name.is_empty())
                     .unwrap_or("player".into());
@@ -131,28 +155,7 @@ impl Peer {
                 Stage::Offered
             }
             (Note::Fetch, Stage::Offered) => Stage::Downloading(Download::default()),
-            (Note::Ready, Stage::Offered | Stage::Downloading(_)) => {
-                match host.sim.add_player(&self.name) {
-                    Ok(body) => {
-                        let (name, address) = (self.name.clone(), self.address);
-                        host.notices.push(Notice::Joined {
-                            player: body,
-                            name,
-                            address,
-                        });
-                        let encoder = Encoder::new(body, host.options.limits);
-                        Stage::Playing(Box::new(Seat {
-                            body,
-                            inbox: Inbox::default(),
-                            encoder,
-                        }))
-                    }
-                    Err(error) => {
-                        self.parting = Some(Parting::Kicked(error.to_string()));
-                        Stage::Offered
-                    }
-                }
-            }
+            (Note::Ready, Stage::Offered | Stage::Downloading(_)) => Stage::Ready,
             (Note::Game(bytes), Stage::Playing(seat)) => {
                 host.notices.push(Notice::Message {
                     player: seat.body,

@@ -2,7 +2,7 @@
 
 use super::MOST_PLAYERS;
 use crate::handshake::{NO_TIMEOUT, NOMINAL_ADDRESS, PROTOCOL_ID, STEP_LIFE};
-use crate::keys::TrafficKeys;
+use crate::keys::{Tag, TrafficKeys};
 use crate::pace::STEP;
 use crate::socket::Socket;
 use renetcode2::{
@@ -17,13 +17,15 @@ use std::time::Duration;
 const SOCKET: u8 = 0;
 
 pub enum Arrival<'a> {
-    Connected(u64, SocketAddr),
+    /// With the connection's binding.
+    Connected(u64, SocketAddr, Tag),
     Payload(u64, &'a [u8]),
     Left(u64),
 }
 
 struct Session {
     id: u64,
+    binding: Tag,
     /// The second after which it is forgotten, unless it has connected.
     until: Option<u64>,
     /// Netcode denies only once, and that packet may be lost.
@@ -89,7 +91,7 @@ impl Sessions {
 
     /// Draws a connection's keys, and asks netcode to let it in. Returns them and netcode's
     /// challenge, unless there is no room.
-    pub fn invite(&mut self, address: SocketAddr) -> Option<(TrafficKeys, Vec<u8>)> {
+    pub fn invite(&mut self, address: SocketAddr, binding: Tag) -> Option<(TrafficKeys, Vec<u8>)> {
         debug_assert!(!self.is_connected(address), "inviting {address} again");
         if self.slots.len() >= self.netcode.max_clients() {
             return None;
@@ -119,6 +121,7 @@ impl Sessions {
         };
         let session = Session {
             id,
+            binding,
             until: Some(token.expire_timestamp),
             denial: None,
         };
@@ -152,7 +155,7 @@ impl Sessions {
                 let (slot, _) = (self.netcode.clients_id_iter_with_slots())
                     .find(|&(_, holder)| holder == id)?;
                 self.slots.insert(id, (slot, from));
-                Some(Arrival::Connected(id, from))
+                Some(Arrival::Connected(id, from, session.binding))
             }
             ServerResult::ConnectionDenied {
                 payload: Some(denial),

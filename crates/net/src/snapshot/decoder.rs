@@ -4,12 +4,12 @@ use super::anchor::{Anchor, Lattice};
 use super::encoder::{MOST_EVENTS, MOST_FORGOTTEN};
 use super::history::History;
 use super::identity::Identity;
-use super::playback::LEAP;
+use super::lesson::Pieces;
 use super::state::State;
 use super::{Ack, Event, LONGEST, Own, doors};
 use crate::bits::{Reader, nearest_tick};
 use crate::error::Malformed;
-use farlands_sim::{Body, BodyId, DVec3, Door, Frame, Kind, Universe};
+use farlands_sim::{Body, BodyId, DVec3, Door, Frame, Kind, Moment, Span, Universe};
 
 /// A server that tells of more bodies than this at once is not believed.
 const MOST_BODIES: usize = 1 << 17;
@@ -25,6 +25,9 @@ pub struct Decoder {
     pub(super) known: Vec<Known>,
     /// The time that others are drawn at, if they are drawn.
     pub(super) playback: Option<f64>,
+    /// At that time.
+    pub(super) moment: Moment,
+    pieces: Pieces,
     anchors: History<Anchor>,
     doors: Vec<Vec<Door>>,
     next_event: u64,
@@ -58,7 +61,7 @@ pub struct Received {
     pub tick: u64,
     /// The viewer's exact state at that tick, if it was sent.
     pub own: Option<Own>,
-    /// Those that no earlier snapshot had.
+    /// Those that no earlier snapshot had, each as at its own tick; see [`Event::shown`].
     pub events: Vec<Event>,
     /// How many bodies it told of.
     pub updates: usize,
@@ -80,6 +83,8 @@ impl Decoder {
             lattice: Lattice::of(universe),
             known: Vec::new(),
             playback: None,
+            moment: universe.moment(0.0),
+            pieces: Pieces::default(),
             anchors: History::default(),
             doors: doors::at_rest(universe),
             next_event: 0,
@@ -120,6 +125,7 @@ impl Decoder {
             (0..from.count(0, MOST_FORGOTTEN)?).map(|_| next_id(&mut next, from.number(2)?));
         let forgotten: Vec<BodyId> = forgotten.collect::<Result<_, _>>()?;
         let (next_event, events) = self.read_events(tick, anchor, &mut from)?;
+        let pieces = self.pieces.read(&mut from)?;
         let entries = self.read_entries(tick, anchor, &mut from)?;
         from.finish()?;
 
@@ -130,6 +136,7 @@ impl Decoder {
             self.doors[site][index] = door;
         }
         let updates = entries.len();
+        self.pieces.keep(pieces);
         self.take_in(tick, entries);
         self.forget(tick, &forgotten);
         self.next_event = next_event;
@@ -196,7 +203,12 @@ impl Decoder {
                 age = from.number(3)?;
             }
             let (who, state) = if age == 0 {
-                let identity = Box::new(Identity::read(&self.universe, from)?);
+                let identity = Box::new(Identity::read(
+                    (id, tick),
+                    &self.universe,
+                    &self.pieces,
+                    from,
+                )?);
                 let state = State::read(&State::blank(anchor), 0, &identity.kind, context, from)?;
                 total += 1;
                 (Err(identity), state)
@@ -256,7 +268,7 @@ impl Decoder {
                 (&known.identity.kind, known.samples.values.back())
                 && let Some(way) = state
                     .hop(&last.state, tick - then)
-                    .filter(|way| way.length() < LEAP)
+                    .filter(|way| way.length() < Span::LEAP)
             {
                 known.hop = Some((tick, state.frame, way));
             }
@@ -272,6 +284,7 @@ impl Decoder {
     /// A body that has left is kept until playback has got that far.
     fn forget(&mut self, tick: u64, ids: &[BodyId]) {
         for id in ids {
+            self.pieces.forget(*id);
             if let Ok(index) = self.known.binary_search_by_key(id, |known| known.id) {
                 self.known[index].gone.get_or_insert(tick);
                 self.has_gone = true;
@@ -304,6 +317,25 @@ impl Decoder {
     pub fn newest(&self, id: BodyId) -> Option<Body> {
         let known = self.find(id).filter(|known| known.gone.is_none())?;
         Some((known.samples.newest()?.state).body(&known.identity.kind, self.lattice))
+    }
+
+    /// The tick of [`Decoder::newest`].
+    pub(crate) fn newest_tick(&self, id: BodyId) -> Option<u64> {
+        Some(self.find(id)?.samples.values.back()?.0)
+    }
+
+    /// The bodies that a player has launched, rising, each with the tick of its launch.
+    pub(crate) fn launched_by(&self, player: BodyId) -> impl Iterator<Item = (BodyId, u64)> {
+        self.known.iter().filter_map(move |known| {
+            let (_, tick) = known.identity.launcher.filter(|own| own.0 == player)?;
+            Some((known.id, tick))
+        })
+    }
+
+    /// Those that have an inside.
+    pub(crate) fn carriers(&self) -> impl Iterator<Item = BodyId> {
+        let has_cabin = |known: &&Known| matches!(&known.identity.kind, Kind::Craft(own) if own.craft.cabin.is_some());
+        self.known.iter().filter(has_cabin).map(|known| known.id)
     }
 
     /// A walker's name. Other bodies have an empty one.

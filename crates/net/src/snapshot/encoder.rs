@@ -3,6 +3,7 @@
 use super::anchor::Anchor;
 use super::doors::DoorsKnown;
 use super::interest::Tracks;
+use super::lesson::{Lesson, PIECE};
 use super::scene::{EVENT_LIFE, Run, Scene};
 use super::state::State;
 use super::{Ack, Event, EventKind, LONGEST, Own, WINDOW};
@@ -68,6 +69,7 @@ struct Sent {
     doors: Vec<usize>,
     events_end: u64,
     forgotten: Vec<BodyId>,
+    pieces: Vec<(BodyId, u32)>,
     states: Vec<(BodyId, Arc<State>)>,
 }
 
@@ -132,9 +134,12 @@ impl Encoder {
         sent.doors = self.doors.write(&scene.doors, &mut out);
         sent.forgotten = self.write_forgotten(&mut out);
         sent.events_end = self.write_events(scene, &mut out);
+        sent.pieces = self.write_lessons(scene, &mut out);
         sent.states = self.write_bodies(scene, &mut out);
-        if self.sent.len() == WINDOW {
-            self.sent.pop_front();
+        if self.sent.len() == WINDOW
+            && let Some(lost) = self.sent.pop_front()
+        {
+            self.settle_lessons(&lost, false);
         }
         self.sent.push_back(sent);
         Some(out.finish())
@@ -191,6 +196,47 @@ impl Encoder {
         }
         out.flag(false);
         end
+    }
+
+    /// Long designs take up to three quarters of the budget. Their bodies wait meanwhile.
+    fn write_lessons(&mut self, scene: &Scene, out: &mut Writer) -> Vec<(BodyId, u32)> {
+        const LONGEST_PIECE: usize = 8 * (PIECE + 32);
+        let (limit, mut written) = (self.budget_bits() * 3 / 4, Vec::new());
+        let has_room = |out: &Writer, is_first: bool| {
+            out.len() + LONGEST_PIECE <= if is_first { 8 * LONGEST - 64 } else { limit }
+        };
+        for track in self.tracks.0.iter_mut().filter(|own| own.base.is_none()) {
+            let Some(bytes) = track
+                .replica
+                .and_then(|own| scene.replicas[own].long_design())
+            else {
+                continue;
+            };
+            let lesson = track
+                .lesson
+                .get_or_insert_with(|| Lesson::new(bytes.clone()).into());
+            while has_room(out, written.is_empty())
+                && let Some(number) = lesson.write(track.id, out)
+            {
+                written.push((track.id, number));
+            }
+            if !lesson.is_learnt() {
+                track.urgency = 0.0;
+            }
+        }
+        out.flag(false);
+        written
+    }
+
+    fn settle_lessons(&mut self, sent: &Sent, has_arrived: bool) {
+        for &(id, number) in &sent.pieces {
+            if let Ok(index) = self.tracks.0.binary_search_by_key(&id, |track| track.id)
+                && self.tracks.0[index].since <= sent.tick
+                && let Some(lesson) = &mut self.tracks.0[index].lesson
+            {
+                lesson.settle(number, has_arrived);
+            }
+        }
     }
 
     fn write_forgotten(&self, out: &mut Writer) -> Vec<BodyId> {
@@ -292,7 +338,11 @@ impl Encoder {
     pub fn acknowledge(&mut self, ack: Ack) {
         // A decoder reads nothing older than its newest, so what is not in the ack by now is lost.
         for _ in 0..self.sent.partition_point(|sent| sent.tick <= ack.tick) {
-            if let Some(sent) = self.sent.pop_front().filter(|sent| ack.holds(sent.tick)) {
+            let Some(sent) = self.sent.pop_front() else {
+                break;
+            };
+            self.settle_lessons(&sent, ack.holds(sent.tick));
+            if ack.holds(sent.tick) {
                 self.learn(sent);
             }
         }

@@ -1,30 +1,39 @@
 //! What never changes about a body: its design, and a walker's name. It is sent when a client first
 //! sees the body.
 
-use crate::bits::{Reader, Writer};
+use super::lesson::Pieces;
+use crate::bits::{Reader, Writer, nearest_tick};
 use crate::error::Malformed;
+use crate::packing::{deflated, inflated};
 use crate::text::{LONGEST_NAME, tame};
-use farlands_sim::{
-    Body, Craft, DVec3, Design, Frame, Kind, Motion, Position, Prop, Shape, Universe,
-};
+use farlands_sim::{Body, BodyId, Craft, Design, Frame, Kind, Motion, Position, Prop, Universe};
 use std::collections::HashMap;
+use std::sync::Arc;
 
 /// A longer design would leave a snapshot no room for the rest.
-const LONGEST_DESIGN: usize = 640;
+const LONGEST_SPELLED: usize = 640;
+/// More than a prop's parts and points can take.
+const LONGEST_DESIGN: usize = 32 << 20;
+
+/// The player who has launched a body, and the tick.
+pub type Launcher = (BodyId, u64);
 
 #[derive(Clone, Debug)]
 pub struct Identity {
     pub kind: Kind,
     pub name: String,
+    pub launcher: Option<Launcher>,
 }
 
 /// An identity, ready to be written.
 #[derive(Debug)]
 pub enum Introduction {
     Walker(String),
+    Spelled(Vec<u8>),
+    /// Deflated, for a [`Lesson`](super::lesson::Lesson).
+    Taught(Arc<[u8]>),
     /// One of [`listed`].
     Listed(usize),
-    Spelled(Vec<u8>),
 }
 
 /// The designs that both ends know: the stock craft, then those of the plan's bodies.
@@ -59,84 +68,70 @@ impl Catalogue {
             Kind::Prop(prop) => spelled(&Prop::clone(prop).into()),
             _ => return Introduction::Walker(tame(name, LONGEST_NAME)),
         };
-        match (self.0.get(&bytes), kind) {
-            (Some(&index), _) => Introduction::Listed(index),
-            (None, Kind::Prop(prop)) if bytes.len() > LONGEST_DESIGN => {
-                Introduction::Spelled(spelled(&boxed(prop).into()))
-            }
-            _ => Introduction::Spelled(bytes),
+        match self.0.get(&bytes) {
+            Some(&index) => Introduction::Listed(index),
+            None if bytes.len() > LONGEST_SPELLED => Introduction::Taught(deflated(&bytes).into()),
+            None => Introduction::Spelled(bytes),
         }
     }
-}
-
-/// A box round a prop's centre that holds it.
-fn boxed(prop: &Prop) -> Prop {
-    let mut half = DVec3::splat(1e-3);
-    for part in &prop.parts {
-        let corners = |half: DVec3| {
-            let sign = |corner: u32, axis: u32| f64::from(corner >> axis & 1) * 2.0 - 1.0;
-            (0..8)
-                .map(|n| half * DVec3::new(sign(n, 0), sign(n, 1), sign(n, 2)))
-                .collect()
-        };
-        let points: Vec<DVec3> = match part.shape {
-            Shape::Ball(radius) => corners(DVec3::splat(radius)),
-            Shape::Box(half) => corners(half),
-            Shape::Cylinder {
-                radius,
-                half_height,
-            } => corners(DVec3::new(radius, radius, half_height)),
-            Shape::Capsule {
-                radius,
-                half_height,
-            } => corners(DVec3::Z * half_height + radius),
-            Shape::Convex(ref points) => points.clone(),
-            _ => Vec::new(),
-        };
-        for point in points {
-            half = half.max((part.offset + part.rotation * point).abs());
-        }
-    }
-    Prop::new(Shape::Box(half.min(DVec3::splat(500.0))), prop.mass)
 }
 
 impl Introduction {
-    pub fn write(&self, out: &mut Writer) {
+    pub fn write(&self, launcher: Option<Launcher>, out: &mut Writer) {
         match self {
             Self::Walker(name) => {
                 out.number(0, 1);
-                out.blob(name.as_bytes());
+                return out.blob(name.as_bytes());
             }
             Self::Spelled(bytes) => {
                 out.number(1, 1);
                 out.blob(bytes);
             }
-            Self::Listed(index) => out.number(*index as u64 + 2, 1),
+            Self::Taught(_) => out.number(2, 1),
+            Self::Listed(index) => out.number(*index as u64 + 3, 1),
+        }
+        out.flag(launcher.is_some());
+        if let Some((player, tick)) = launcher {
+            out.number(player.0, 6);
+            out.put(tick, 16);
         }
     }
 }
 
 impl Identity {
-    pub fn read(universe: &Universe, from: &mut Reader) -> Result<Self, Malformed> {
-        let (kind, name) = match from.count(1, usize::MAX)? {
+    /// Of a body in the snapshot of a tick.
+    pub fn read(
+        (id, tick): (BodyId, u64),
+        universe: &Universe,
+        pieces: &Pieces,
+        from: &mut Reader,
+    ) -> Result<Self, Malformed> {
+        let design = match from.count(1, usize::MAX)? {
             0 => {
-                let name = from.blob(LONGEST_NAME)?;
-                (
-                    Design::Walker.into(),
-                    tame(&String::from_utf8_lossy(&name), LONGEST_NAME),
-                )
+                let name = tame(
+                    &String::from_utf8_lossy(&from.blob(LONGEST_NAME)?),
+                    LONGEST_NAME,
+                );
+                return Ok(Self {
+                    kind: Design::Walker.into(),
+                    name,
+                    launcher: None,
+                });
             }
-            1 => {
-                let design: Design =
-                    postcard::from_bytes(&from.blob(LONGEST_DESIGN)?).or(Err(Malformed))?;
-                (checked(design, universe)?, String::new())
-            }
-            code => (
-                checked(listed(universe, code - 2).ok_or(Malformed)?, universe)?,
-                String::new(),
-            ),
+            1 => postcard::from_bytes(&from.blob(LONGEST_SPELLED)?).ok(),
+            2 => inflated(&pieces.joined(id), LONGEST_DESIGN)
+                .and_then(|own| postcard::from_bytes(&own).ok()),
+            code => listed(universe, code - 3),
         };
-        Ok(Self { kind, name })
+        let launcher = match from.flag()? {
+            true => Some((BodyId(from.number(6)?), nearest_tick(from.take(16)?, tick))),
+            false => None,
+        };
+        Ok(Self {
+            kind: checked(design.ok_or(Malformed)?, universe)?,
+            name: String::new(),
+            launcher,
+        })
     }
 }
 

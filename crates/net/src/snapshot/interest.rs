@@ -1,6 +1,7 @@
 //! Which bodies one client is told of, and how urgently.
 
 use super::anchor::{CELL, Triple};
+use super::lesson::Lesson;
 use super::scene::{Replica, Scene};
 use super::state::State;
 use farlands_sim::{BodyId, DVec3, Frame};
@@ -74,6 +75,8 @@ pub struct Track {
     pub replica: Option<usize>,
     /// Grows while it waits, the faster the nearer it is. It is due from 1.
     pub urgency: f32,
+    /// Its design, if that is a long one.
+    pub lesson: Option<Box<Lesson>>,
 }
 
 /// By id.
@@ -113,6 +116,7 @@ impl Tracks {
                     since: scene.tick,
                     replica: None,
                     urgency: 0.0,
+                    lesson: None,
                 });
                 let last = self.0.len() - 1;
                 &mut self.0[last]
@@ -144,7 +148,7 @@ impl Tracks {
 impl Track {
     fn place(&mut self, replica: Option<usize>, tick: u64) {
         if replica.is_some() != self.replica.is_some() {
-            (self.base, self.since) = (None, tick);
+            (self.base, self.since, self.lesson) = (None, tick, None);
         }
         self.replica = replica;
     }

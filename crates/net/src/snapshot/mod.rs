@@ -33,10 +33,13 @@ mod decoder;
 mod doors;
 mod encoder;
 mod event;
+pub(crate) mod flight;
 mod guess;
 mod history;
 mod identity;
 mod interest;
+mod lesson;
+mod news;
 mod own;
 mod playback;
 mod scene;
@@ -49,7 +52,7 @@ pub use own::Own;
 pub use scene::Scene;
 pub use state::MOST_STATE_BYTES;
 
-pub(crate) use playback::{EASE, between, is_leap};
+pub(crate) use playback::EASE;
 
 /// No snapshot is longer, so each fits one datagram on any path.
 pub const LONGEST: usize = 1150;

@@ -2,23 +2,16 @@
 
 use super::anchor::{Anchor, Lattice};
 use super::doors::Doors;
-use super::identity::{Catalogue, Introduction};
+use super::identity::{Catalogue, Introduction, Launcher};
 use super::interest::Spot;
 use super::state::{MOST_STATE_BYTES, State};
-use super::{Event, EventKind, MOST_EVENT_BYTES};
+use super::{Event, flight};
 use crate::bits::Writer;
 use crate::error::SendError;
-use farlands_sim::{Body, BodyId, Frame, Moment, Position, Sim, Universe};
+use farlands_sim::{Body, BodyId, Frame, Moment, Sim, Universe};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-/// Metres a second. A contact that changes a body's speed by less is no impact.
-const KNOCK: f64 = 2.0;
-/// Ticks for which a body must have been left in peace before it has another impact.
-const PEACE: u64 = 15;
-/// In one tick.
-const MOST_IMPACTS: usize = 32;
-const MOST_EVENTS: usize = 1024;
 /// Ticks after which an event is no longer news.
 pub const EVENT_LIFE: u64 = 120;
 
@@ -48,6 +41,7 @@ pub struct Scene {
 struct Attached {
     bytes: Option<Arc<[u8]>>,
     priority: Option<f32>,
+    launcher: Option<Launcher>,
 }
 
 /// A body as clients are told of it.
@@ -60,9 +54,11 @@ pub struct Replica {
     pub changed: u64,
     pub bytes_changed: u64,
     introduction: Introduction,
+    launcher: Option<Launcher>,
     /// Clients with the same baseline get the same bits, so each is coded once.
     runs: Vec<(u64, Run)>,
-    knocked: Option<u64>,
+    /// The tick of its last hard contact.
+    pub knocked: Option<u64>,
 }
 
 /// Some of [`Scene::runs`].
@@ -96,27 +92,35 @@ impl Scene {
         (self.now, self.tick) = (sim.now().clone(), sim.tick());
         self.runs.clear();
         self.doors.capture(sim.doors(), self.tick);
-        self.attached.retain(|&id, _| sim.body(id).is_some());
+        self.attached
+            .retain(|&id, _| sim.body(id).or(sim.absent(id)).is_some());
         self.replicas
             .retain(|replica| sim.body(replica.id).is_some());
         self.spots.clear();
         self.frames.clear();
         for (index, (id, name, body)) in sim.bodies().enumerate() {
-            let Attached { bytes, priority } = self.attached.get(&id).cloned().unwrap_or_default();
+            let Attached {
+                bytes,
+                priority,
+                launcher,
+            } = self.attached.get(&id).cloned().unwrap_or_default();
             match self
                 .replicas
                 .get_mut(index)
                 .filter(|replica| replica.id == id)
             {
-                Some(replica) => replica.follow(body, bytes, self.lattice, self.tick),
+                Some(replica) => replica.follow(body, bytes, (&self.now, self.lattice), self.tick),
                 None => {
+                    let is_falling = body.motion.velocity.length() > 0.0
+                        && flight::share(&self.now, &body.motion) > 0.0;
                     let replica = Replica {
                         id,
                         body: body.clone(),
-                        state: State::of(body, bytes, self.lattice).into(),
+                        state: State::of(body, is_falling, bytes, self.lattice).into(),
                         changed: self.tick,
                         bytes_changed: self.tick,
                         introduction: self.catalogue.introduce(name, &body.kind),
+                        launcher,
                         runs: Vec::new(),
                         knocked: None,
                     };
@@ -131,59 +135,6 @@ impl Scene {
         self.note_impacts(sim);
     }
 
-    fn note_impacts(&mut self, sim: &Sim) {
-        let mut room = MOST_IMPACTS;
-        for contact in sim.contacts() {
-            let Some(index) = self.index_of(contact.body) else {
-                continue;
-            };
-            let replica = &mut self.replicas[index];
-            let is_new = contact.impulse >= KNOCK * replica.body.mass()
-                && (replica.knocked.replace(self.tick)).is_none_or(|last| last + PEACE < self.tick);
-            if is_new && room > 0 {
-                room -= 1;
-                let kind = EventKind::Impact {
-                    body: contact.body,
-                    normal: contact.normal,
-                    impulse: contact.impulse,
-                };
-                self.add_event(contact.frame, contact.position, kind);
-            }
-        }
-    }
-
-    fn add_event(&mut self, frame: Frame, position: Position, kind: EventKind) {
-        if self.events.len() == MOST_EVENTS {
-            self.events.pop_front();
-        }
-        let tick = self.tick;
-        self.events.push_back(
-            Event {
-                tick,
-                frame,
-                position,
-                kind,
-            }
-            .into(),
-        );
-        self.event_count += 1;
-    }
-
-    /// Tells each client in range, once, that something has happened at a place.
-    pub fn announce(
-        &mut self,
-        frame: Frame,
-        position: Position,
-        bytes: &[u8],
-    ) -> Result<(), SendError> {
-        SendError::check(bytes, MOST_EVENT_BYTES)?;
-        if !self.now.universe().has_frame(frame) {
-            return Err(SendError::Absent);
-        }
-        self.add_event(frame, position, EventKind::Game(bytes.into()));
-        Ok(())
-    }
-
     /// Attaches a game's bytes to a body, from the next capture on. They are sent when they change.
     pub fn set_state(&mut self, id: BodyId, bytes: &[u8]) -> Result<(), SendError> {
         SendError::check(bytes, MOST_STATE_BYTES)?;
@@ -195,6 +146,25 @@ impl Scene {
     /// client, and 0 to none but its own player.
     pub fn set_priority(&mut self, id: BodyId, priority: f32) {
         self.attached.entry(id).or_default().priority = Some(priority.max(0.0));
+    }
+
+    /// Says who has launched a body, before its first capture.
+    pub(crate) fn set_launcher(&mut self, id: BodyId, launcher: Launcher) {
+        self.attached.entry(id).or_default().launcher = Some(launcher);
+    }
+
+    pub(crate) fn state(&self, id: BodyId) -> Option<&[u8]> {
+        self.attached.get(&id)?.bytes.as_deref()
+    }
+
+    /// The bytes that a game has attached, by id.
+    pub(crate) fn states(&self) -> impl Iterator<Item = (BodyId, &[u8])> {
+        (self.attached.iter()).filter_map(|(&id, own)| Some((id, own.bytes.as_deref()?)))
+    }
+
+    /// Each body of the last capture, by id, with whether it falls freely.
+    pub(crate) fn bodies(&self) -> impl Iterator<Item = (BodyId, &Body, bool)> {
+        (self.replicas.iter()).map(|own| (own.id, &own.body, own.state.is_falling))
     }
 
     pub(super) fn index_of(&self, id: BodyId) -> Option<usize> {
@@ -221,7 +191,7 @@ impl Scene {
                 .state
                 .write(base, self.tick - tick, kind, anchor, out),
             None => {
-                replica.introduction.write(out);
+                replica.introduction.write(replica.launcher, out);
                 replica
                     .state
                     .write(&State::blank(anchor), 0, kind, anchor, out);
@@ -240,7 +210,21 @@ impl Scene {
 }
 
 impl Replica {
-    fn follow(&mut self, body: &Body, bytes: Option<Arc<[u8]>>, lattice: Lattice, tick: u64) {
+    /// Its design, if that has to go ahead of it.
+    pub fn long_design(&self) -> Option<&Arc<[u8]>> {
+        match &self.introduction {
+            Introduction::Taught(bytes) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    fn follow(
+        &mut self,
+        body: &Body,
+        bytes: Option<Arc<[u8]>>,
+        (now, lattice): (&Moment, Lattice),
+        tick: u64,
+    ) {
         self.runs.clear();
         let is_prop = body.walker().is_none() && body.chassis().is_none();
         if bytes != self.state.bytes {
@@ -248,8 +232,13 @@ impl Replica {
         } else if is_prop && body.motion == self.body.motion {
             return;
         }
+        let is_falling = flight::falls(
+            now,
+            [&self.body.motion, &body.motion],
+            self.state.is_falling,
+        );
         self.body = body.clone();
-        let state = State::of(body, bytes, lattice);
+        let state = State::of(body, is_falling, bytes, lattice);
         if state != *self.state {
             (self.state, self.changed) = (state.into(), tick);
         }

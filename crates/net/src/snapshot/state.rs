@@ -35,6 +35,8 @@ pub struct State {
     details: u64,
     /// What a walker rides, or who drives a craft.
     partner: Option<BodyId>,
+    /// Whether it flies, and nothing holds it up.
+    pub is_falling: bool,
     /// The game's own.
     pub bytes: Option<Arc<[u8]>>,
 }
@@ -80,11 +82,12 @@ impl State {
             look: [0; 2],
             details: 0,
             partner: None,
+            is_falling: false,
             bytes: None,
         }
     }
 
-    pub fn of(body: &Body, bytes: Option<Arc<[u8]>>, lattice: Lattice) -> Self {
+    pub fn of(body: &Body, is_falling: bool, bytes: Option<Arc<[u8]>>, lattice: Lattice) -> Self {
         let (motion, grain) = (&body.motion, grain(&body.kind));
         let steps = motion.velocity / (VELOCITY_STEP * f64::from(1 << grain));
         let mut state = Self {
@@ -93,6 +96,7 @@ impl State {
             velocity: steps
                 .to_array()
                 .map(|axis| (axis.round() as i64).saturating_mul(1 << grain) >> grain << grain),
+            is_falling,
             bytes,
             ..Self::blank(Anchor::FIRST)
         };
@@ -217,6 +221,7 @@ impl State {
             self.partner != base.partner,
             self.bytes != base.bytes,
             self.details != base.details,
+            self.is_falling != base.is_falling,
         ];
         if out.flag(rare.contains(&true)) {
             if out.flag(rare[0]) {
@@ -234,6 +239,7 @@ impl State {
             if out.flag(rare[4]) {
                 out.wide(self.details.into(), detail_bits(kind));
             }
+            out.flag(self.is_falling);
         }
         let is_walker = matches!(kind, Kind::Walker(_));
         if is_walker {
@@ -289,6 +295,7 @@ impl State {
             if from.flag()? {
                 state.details = from.wide(detail_bits(kind))? as u64;
             }
+            state.is_falling = from.flag()?;
         }
         let is_walker = matches!(kind, Kind::Walker(_));
         if is_walker {

@@ -230,7 +230,7 @@ fn within_a_budget_the_near_come_oftener_and_nobody_starves() {
 }
 
 #[test]
-fn a_shape_too_long_for_a_snapshot_comes_from_the_plan_or_as_its_box() {
+fn a_shape_too_long_for_a_snapshot_comes_from_the_plan_or_ahead_of_its_body() {
     let mut random = Rng::with_seed(1);
     let mut rock = |size| {
         Prop::new(
@@ -252,14 +252,10 @@ fn a_shape_too_long_for_a_snapshot_comes_from_the_plan_or_as_its_box() {
         .add(NewBody::new("added", rock(2.0), at(20.0)))
         .unwrap();
     table.rest(20);
-    assert_eq!(
-        table.clients[0].body(BodyId(0)).unwrap().kind,
-        table.truth(BodyId(0)).kind
-    );
-    let Kind::Prop(prop) = table.clients[0].body(added).unwrap().kind else {
-        panic!("no prop")
-    };
-    assert!(
-        matches!(prop.parts[0].shape, Shape::Box(half) if half.min_element() > 1.8 && half.max_element() <= 2.0)
-    );
+    for id in [BodyId(0), added] {
+        assert_eq!(
+            table.clients[0].body(id).unwrap().kind,
+            table.truth(id).kind
+        );
+    }
 }

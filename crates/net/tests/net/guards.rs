@@ -90,7 +90,7 @@ fn another_version_is_told_ours_and_we_say_which_is_older() {
         table.rest(6);
         let (_, client) = other.receive(&mut buffer).unwrap();
         let (length, _) = other.receive(&mut buffer).unwrap();
-        assert!(buffer.starts_with(b"\xffFARLANDS\x03\0\x01") && length < hello.len());
+        assert!(buffer.starts_with(b"\xffFARLANDS\x04\0\x01") && length < hello.len());
 
         other.send(&[&start[..], b"\x01 and whatever it adds"].concat(), client);
         table.settle();
@@ -100,7 +100,7 @@ fn another_version_is_told_ours_and_we_say_which_is_older() {
         assert_eq!(
             error.to_string(),
             format!(
-                "the server speaks version {version} of the protocol, and this program version 3; update the {older}"
+                "the server speaks version {version} of the protocol, and this program version 4; update the {older}"
             )
         );
     }

@@ -5,8 +5,8 @@ use farlands_net::{
     Wanderer,
 };
 use farlands_sim::{
-    Body, BodyId, DVec3, Frame, Gravity, Input, Location, Orbit, Path, Placement, Plan, Planet,
-    Position, Sim, Universe,
+    Body, BodyId, Craft, DVec3, Frame, Gravity, Input, Location, MAP_UNIT, Mesh, Moment, Motion,
+    NewBody, Orbit, Part, Path, Placement, Plan, Planet, Position, Shape, Sim, Site, Universe,
 };
 use farlands_workshop::Level;
 use std::net::SocketAddr;
@@ -72,6 +72,81 @@ pub fn void() -> Plan {
     plan
 }
 
+/// Round trips of 0, 100 and 200 ms, each with jitter and a twentieth of the packets lost.
+pub fn lossy() -> [Conditions; 3] {
+    [0, 100, 200].map(|milliseconds| {
+        let mut conditions = clean(milliseconds);
+        (conditions.jitter, conditions.loss) = (Duration::from_millis(milliseconds / 10), 0.05);
+        conditions
+    })
+}
+
+/// Where two players may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    Ground,
+    /// 300 km over a planet like Earth, at 7.7 km/s.
+    Orbit,
+    /// 60 m over the hills of [`planets`].
+    Skimming,
+    /// On the deck of body 0, which turns as it orbits.
+    Ship,
+}
+
+impl Setting {
+    pub const ALL: [Self; 4] = [Self::Ground, Self::Orbit, Self::Skimming, Self::Ship];
+
+    /// With two spawns 50 m apart, the second ahead of the first, and far from the origin.
+    pub fn plan(self) -> Plan {
+        let mut plan = planets();
+        if self != Self::Skimming {
+            let earth = &mut plan.planets[1];
+            (earth.radius, earth.mass, earth.relief, earth.day) =
+                (6.371e6, 5.972e24, 0.0, 86_400.0);
+            earth.path = Path::Orbit(Orbit::new(0, 1.5e11));
+            plan.planets[0].mass = 2e30;
+        }
+        let degrees = (1.0 / plan.planets[1].radius).to_degrees();
+        let orbiting = |east: f64, altitude: f64| {
+            let mut place = over(1, 0.0, east * degrees, altitude);
+            place.is_in_orbit = true;
+            place
+        };
+        let spawn = |east: f64| match self {
+            Self::Ground => over(1, 0.0, east * degrees, 0.0),
+            Self::Orbit => orbiting(east, 300e3),
+            Self::Skimming => orbiting(east, 60.0),
+            Self::Ship => Location::Site {
+                site: 0,
+                point: DVec3::X * (east - 25.0) / MAP_UNIT,
+            }
+            .into(),
+        };
+        plan.spawns = vec![spawn(0.0), spawn(50.0)];
+        if self == Self::Ship {
+            let (mut deck, mut ship, mut place) =
+                (Mesh::default(), Craft::ship(), orbiting(0.0, 300e3));
+            deck.add(&Part::new(
+                Shape::Box(DVec3::new(45.0, 45.0, 0.5)),
+                DVec3::NEG_Z * 0.5,
+            ))
+            .unwrap();
+            plan.sites
+                .push(Site::of_mesh("deck", deck, Location::Aboard));
+            (ship.cabin, ship.mass, place.spin) = (Some(0), 1e7, DVec3::Z * 0.6);
+            plan.bodies.push(NewBody::new("ship", ship, place));
+        }
+        plan.shift(FAR.parse().unwrap()).unwrap();
+        plan
+    }
+}
+
+/// Metres from one motion to another, along the first's own axes.
+pub fn way(moment: &Moment, from: &Motion, to: &Motion) -> DVec3 {
+    from.rotation.inverse()
+        * DVec3::from(moment.convert(to, from.frame).unwrap().position - from.position)
+}
+
 /// With players who cannot disturb each other.
 pub fn apart(mut plan: Plan) -> Plan {
     plan.walkers_pass = true;
@@ -120,10 +195,14 @@ impl Table {
     }
 
     pub fn with(plan: Plan, network: Network, options: &ServerOptions) -> Self {
+        Self::of(start(plan), network, options)
+    }
+
+    pub fn of(sim: Sim, network: Network, options: &ServerOptions) -> Self {
         let socket = network.socket();
         Self {
             address: socket.address(),
-            server: Server::over(start(plan), socket, options).unwrap(),
+            server: Server::over(sim, socket, options).unwrap(),
             network,
             clients: Vec::new(),
             notices: Vec::new(),
@@ -146,6 +225,13 @@ impl Table {
                 .all(|client| client.status() == Status::Playing)
         );
         self
+    }
+
+    /// Adds a client, and runs until it is playing. Returns its player.
+    pub fn join(&mut self, options: &ClientOptions) -> BodyId {
+        self.add(options);
+        self.settle();
+        self.player(self.clients.len() - 1)
     }
 
     /// Runs until each client is playing or has failed.

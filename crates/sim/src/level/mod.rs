@@ -4,6 +4,7 @@ mod course;
 mod doors;
 mod entities;
 mod marks;
+mod plates;
 mod solids;
 mod stance;
 mod surface;
@@ -30,6 +31,7 @@ use farlands_goldsrc::geometry::Bounds;
 use farlands_space as space;
 use glam::DVec3;
 use parry3d_f64::shape::SharedShape;
+use plates::Plates;
 use std::sync::Arc;
 
 /// Metres round a map within which bodies are in its frame: more than a ship's reach.
@@ -40,6 +42,7 @@ const HEADROOM: f64 = 3.0;
 #[derive(Debug)]
 pub struct Level {
     pub bsp: Arc<Bsp>,
+    plates: Option<Plates>,
     pub is_open: bool,
     pub course: Course,
     /// Metres, of its world.
@@ -83,7 +86,13 @@ impl Level {
         check: Check,
     ) -> Result<Self, PlanError> {
         let (pieces, tracks, triggers) = entities::read(&site.bsp);
-        let world = Bounds::of(site.bsp.models[0].bounds.map(|corner| corner.as_dvec3()));
+        let plates = site.mesh.as_deref().map(Plates::new);
+        let brushes = Bounds::of(site.bsp.models[0].bounds.map(|corner| corner.as_dvec3()));
+        let world = match &plates {
+            Some(plates) if site.bsp.nodes.is_empty() => plates.bounds,
+            Some(plates) => plates.bounds.join(brushes),
+            None => brushes,
+        };
         check.that(
             world.min.abs().max(world.max.abs()).max_element() < 1e8,
             "map",
@@ -94,6 +103,7 @@ impl Level {
         let half_life = MAP_GRAVITY * MAP_UNIT;
         let mut level = Self {
             bsp: site.bsp.clone(),
+            plates,
             is_open: site.is_open,
             course: Course::Carried,
             bounds,

@@ -1,4 +1,4 @@
-//! Traces through a site: its world, its brush entities and the terrain that it stands on. All in
+//! Traces through a site: its world, its mesh, its brush entities and the terrain that it stands on. All in
 //! map units.
 
 use super::{Door, Floor, Level, Piece, Role};
@@ -149,6 +149,12 @@ impl<'a> Solids<'a> {
                 );
             }
         }
+        let plates = self.level.plates.as_ref();
+        if let Some((fraction, normal)) =
+            plates.and_then(|own| own.entry([from, to], hull.half_size()))
+        {
+            stop_at(fraction, normal, normal == DVec3::ZERO);
+        }
         for slab in self.floor.iter().flat_map(|floor| floor.slabs(hull)) {
             if let Some((fraction, normal)) = slab.entry(from, to) {
                 stop_at(fraction, normal, slab.holds(from));
@@ -174,6 +180,7 @@ impl<'a> Solids<'a> {
         };
         !in_world
             && !in_floor()
+            && !(self.level.plates.as_ref()).is_some_and(|own| own.holds(point, hull.half_size()))
             && !self
                 .blocking()
                 .any(|placed| self.level.contents(placed, point, hull) == Contents::SOLID)

@@ -79,6 +79,12 @@ impl Level {
             scaled(within, 1.0 / MAP_UNIT),
             scaled(self.bounds, 1.0 / MAP_UNIT),
         );
+        if let Some(plates) = &self.plates {
+            plates.faces(near, |corners| each(corners.map(|own| own * MAP_UNIT)));
+        }
+        if self.bsp.nodes.is_empty() {
+            return;
+        }
         let corners = [near.min.max(whole.min - 1.0), near.max.min(whole.max + 1.0)];
         let [low, high] = corners.map(|corner| (corner / TILE).floor().as_ivec3());
         for x in low.x..=high.x {
@@ -107,10 +113,13 @@ impl Level {
 
     /// The least convex solid round the world, from the middle of that.
     pub fn convex_hull(&self) -> Option<SharedShape> {
-        let (middle, triangles) = (
-            self.bounds.centre(),
-            self.surface(0, scaled(self.bounds, 1.0 / MAP_UNIT)),
-        );
+        let (middle, whole) = (self.bounds.centre(), scaled(self.bounds, 1.0 / MAP_UNIT));
+        let mut triangles = self.surface(0, whole);
+        if let Some(plates) = &self.plates {
+            plates.faces(whole, |corners| {
+                triangles.push(corners.map(|own| own * MAP_UNIT))
+            });
+        }
         // Corners that differ by a rounding would give slivers.
         let rounded = |corner: &DVec3| ((*corner - middle) * 4096.0).round() / 4096.0;
         let corners: Vec<DVec3> = triangles.as_flattened().iter().map(rounded).collect();

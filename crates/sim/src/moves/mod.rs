@@ -61,6 +61,8 @@ pub struct Move {
     pub is_pressed: bool,
     /// Whether it has reached the edge of space.
     pub is_stopped: bool,
+    /// What the game's controller has done wrong.
+    pub fault: Option<&'static str>,
 }
 
 impl Move {
@@ -86,6 +88,7 @@ impl Move {
             is_idle: true,
             is_pressed: false,
             is_stopped: false,
+            fault: None,
         };
         match &mut plan.body.kind {
             Kind::Walker(walker) if walker.riding.is_some() => {}

@@ -2,6 +2,7 @@
 
 use super::{Change, Move};
 use crate::body::Kind;
+use crate::controller::{self, Stepped};
 use crate::input::Input;
 use crate::motion::{Flight, Twist};
 use crate::physics::Rigid;
@@ -22,8 +23,8 @@ pub fn plan(plan: &mut Move, input: &Input, near: Option<&[Rigid]>, around: &Sur
         (walker.support, plan.gap) = (support, gap.unwrap_or(0.0));
     }
     let (before, was) = (*motion, *walker);
-    let stepped = walker.step(motion, input, around);
-    (plan.impact, plan.is_stopped) = (stepped.unwrap_or(None), stepped.is_err());
+    let Stepped { moved, fault } = controller::step(walker, motion, input, around);
+    (plan.impact, plan.is_stopped, plan.fault) = (moved.unwrap_or(None), moved.is_err(), fault);
 
     // Ducking and stairs move the centre at once, which is no speed to hit anything with.
     let drift = match was.is_grounded && walker.is_grounded || was.is_ducked != walker.is_ducked {

@@ -1,11 +1,14 @@
 //! What a universe is made of, as plain values.
 
 mod craft;
+mod meshes;
 mod ranges;
 
 pub use craft::{Craft, SAG};
 
+use crate::code::{AnyController, Heights};
 use crate::gravity::Gravity;
+use crate::mesh::Mesh;
 use crate::shape::Prop;
 use crate::units::{MAP_GRAVITY, MAP_UNIT};
 use farlands_goldsrc::bsp::Bsp;
@@ -30,6 +33,8 @@ pub struct Plan {
     pub bodies: Vec<NewBody>,
     /// Whether walkers pass through each other.
     pub walkers_pass: bool,
+    /// What moves its walkers; `None` for [`Walking`](crate::Walking).
+    pub controller: Option<AnyController>,
     /// How far it has been moved by [`Plan::shift`].
     pub offset: Displacement,
 }
@@ -56,6 +61,10 @@ pub struct Planet {
     pub relief: f64,
     /// Metres across its largest hills; `None` for two thirds of the radius.
     pub feature_size: Option<f64>,
+    /// From 0 to 1: hills at a walker's scale, on top of the relief. At 1 they slope by 20° or so.
+    pub roughness: f64,
+    /// The game's own ground, in place of the seeded hills.
+    pub heights: Option<Heights>,
     /// The sea's height in metres, if it has one.
     pub ocean: Option<f64>,
     /// Kilograms in a cubic metre of its air at the radius, which slows what flies; 0 for no drag.
@@ -110,7 +119,7 @@ pub struct Orbit {
     pub inclination: f64,
 }
 
-/// A compiled map that stands, drifts, orbits, or is the inside of a ship.
+/// A compiled map or a mesh that stands, drifts, orbits, or is the inside of a ship.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Site {
@@ -118,6 +127,8 @@ pub struct Site {
     pub name: String,
     /// It needs hulls 0, 1 and 3.
     pub bsp: Arc<Bsp>,
+    /// What is solid in it besides the map. `farlands play` does not draw this.
+    pub mesh: Option<Arc<Mesh>>,
     /// [`Location::Space`] for the map's origin, [`Location::Surface`] for its middle, or
     /// [`Location::Aboard`]. At an altitude, it floats.
     pub location: Location,
@@ -219,6 +230,24 @@ impl Plan {
         }
     }
 
+    /// Gives a plan that was stored or sent the code that it names. What it does not name is not used.
+    pub fn bind(&mut self, controller: Option<&AnyController>, heights: &[Heights]) {
+        if let (Some(named), Some(own)) = (&mut self.controller, controller)
+            && named.name() == own.name()
+        {
+            *named = own.clone();
+        }
+        for named in self
+            .planets
+            .iter_mut()
+            .filter_map(|planet| planet.heights.as_mut())
+        {
+            if let Some(own) = heights.iter().find(|own| own.name() == named.name()) {
+                *named = own.clone();
+            }
+        }
+    }
+
     /// Moves every absolute position in it. On an error, nothing is moved.
     pub fn shift(&mut self, by: Displacement) -> Result<(), OutOfRange> {
         let mut moved = self.clone();
@@ -255,6 +284,8 @@ impl Planet {
             seed: 0,
             relief: 0.0,
             feature_size: None,
+            roughness: 0.0,
+            heights: None,
             ocean: None,
             air_density: 0.0,
             air_height: None,
@@ -295,6 +326,7 @@ impl Site {
         Self {
             name: name.into(),
             bsp: bsp.into(),
+            mesh: None,
             location,
             heading: 0.0,
             is_open: false,

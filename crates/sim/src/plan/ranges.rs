@@ -26,8 +26,19 @@ impl Check {
         )
     }
 
+    fn code(self, field: &'static str, name: &str, is_there: bool) -> Checked {
+        let problem = format!(
+            "is a game's own `{}`, which this program was not given; use that game's program",
+            name.escape_debug()
+        );
+        self.that(is_there, field, &problem)
+    }
+
     pub fn plan(plan: &Plan) -> Checked {
         let whole = Self(Item::Whole);
+        if let Some(own) = &plan.controller {
+            whole.code("controller", own.name(), own.code.is_some())?;
+        }
         if let Gravity::Flat(pull) = plan.gravity {
             whole.within("gravity", pull, 0.0, 1e4)?;
         }
@@ -59,6 +70,10 @@ impl Check {
         let relief = planet.radius / 4.0;
         self.within("relief", planet.relief, 0.0, relief)?;
         self.within("ocean", planet.ocean.unwrap_or(0.0), -relief, relief)?;
+        self.within("roughness", planet.roughness, 0.0, 1.0)?;
+        if let Some(own) = &planet.heights {
+            self.code("heights", own.name(), own.code.is_some())?;
+        }
         if let Some(size) = planet.feature_size {
             self.within(
                 "feature_size",
@@ -95,6 +110,7 @@ impl Check {
         site.bsp.validate().map_err(|error| {
             self.fault("map", format!("is damaged ({error}); compile it again"))
         })?;
+        site.mesh.as_ref().map_or(Ok(()), |mesh| mesh.check(self))?;
         let is_nested = matches!(site.location, Location::Site { .. });
         self.that(
             !is_nested,

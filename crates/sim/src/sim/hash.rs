@@ -30,6 +30,7 @@ impl Sim {
             }
             motion.position = Position::ORIGIN;
             bytes = append_memory(append(bytes, &(id, steps, motion)), body);
+            bytes.extend(body.walker().iter().flat_map(|own| own.game.iter()));
         }
         for (id, own) in self.joints() {
             bytes = append(bytes, &(id, own.body, own.tie, own.anchors, own.rotation));

@@ -1,17 +1,21 @@
 //! A universe in motion.
 
+mod absence;
 mod cabins;
+mod cast;
 mod contacts;
 mod crowd;
 mod doors;
 mod groups;
 mod hash;
 mod joints;
+mod notes;
 mod riding;
 mod save;
 mod step;
 
 use crate::body::{Body, Contact, Kind};
+use crate::bytes::GameState;
 use crate::check::Check;
 use crate::entry::Entry;
 use crate::error::{Item, SimError};
@@ -28,6 +32,8 @@ use crate::units::TICK;
 use crate::universe::Universe;
 use farlands_space::{Displacement, OutOfRange, Position};
 use glam::DVec3;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// A universe in motion.
 ///
@@ -55,6 +61,9 @@ pub(crate) struct State {
     touches: Vec<Touch>,
     /// For each site.
     doors: Vec<Vec<Door>>,
+    /// Walkers who have been withdrawn.
+    absent: Arc<BTreeMap<BodyId, Entry>>,
+    notes: Arc<BTreeMap<String, Vec<u8>>>,
 }
 
 impl std::fmt::Debug for Sim {
@@ -156,6 +165,12 @@ impl Sim {
 
     /// Adds a walker at the next of the universe's spawns.
     pub fn add_player(&mut self, name: &str) -> Result<BodyId, SimError> {
+        let motion = self.next_spawn()?;
+        Ok(self.admit(name, Body::new(Design::Walker, motion)))
+    }
+
+    /// How the next player would start. Each call takes the next of the universe's spawns.
+    pub fn next_spawn(&mut self) -> Result<Motion, SimError> {
         let spawns = self.universe().spawns();
         let index = self
             .state
@@ -163,10 +178,12 @@ impl Sim {
             .checked_rem(spawns.len() as u64)
             .ok_or(SimError::NoSpawn)? as usize;
         self.state.players += 1;
-        self.add_checked(
-            NewBody::new(name, Design::Walker, spawns[index]),
-            Check(Item::Spawn(index)),
-        )
+        let check = Check(Item::Spawn(index));
+        check.placement(&spawns[index], self.universe().plan())?;
+        let placed = self
+            .now
+            .place(&spawns[index], Kind::from(Design::Walker).height());
+        Ok(placed.map_err(|error| check.fault("position", error))?)
     }
 
     fn admit(&mut self, name: &str, mut body: Body) -> BodyId {
@@ -243,6 +260,16 @@ impl Sim {
         Ok(())
     }
 
+    /// Sets what the game's controller remembers of a walker, as a pickup of fuel would.
+    pub fn set_state(&mut self, id: BodyId, state: GameState) -> Result<(), SimError> {
+        let index = self.index(id)?;
+        let Kind::Walker(walker) = &mut self.state.entries[index].body.kind else {
+            return Err(Check(Item::Whole).fault("body", "must be a walker").into());
+        };
+        walker.game = state;
+        Ok(())
+    }
+
     /// Moves a body at once. A walker leaves their seat by it, and a ship its dock.
     pub fn set_motion(&mut self, id: BodyId, motion: Motion) -> Result<(), SimError> {
         Check(Item::Whole).motion(&motion, self.universe())?;
@@ -294,7 +321,9 @@ impl Sim {
         let (mut plan, mut state) = (self.universe().plan().clone(), self.state.clone());
         let mut shift = || -> Result<(), OutOfRange> {
             plan.shift(by)?;
-            let motions = state.entries.iter_mut().map(|entry| &mut entry.body.motion);
+            let absent = Arc::make_mut(&mut state.absent).values_mut();
+            let motions =
+                (state.entries.iter_mut().chain(absent)).map(|entry| &mut entry.body.motion);
             for motion in motions.filter(|motion| motion.frame == Frame::Space) {
                 motion.position = motion.position.shifted(by)?;
             }
@@ -308,23 +337,21 @@ impl Sim {
     /// Advances by one [`TICK`], on the current rayon pool; the thread count changes no bit.
     ///
     /// A body that reaches the edge of space is stopped there. The tick is made all the same, and
-    /// the error names the body.
+    /// the error names the body. So it does for a fault of the game's controller.
     pub fn step(&mut self) -> Result<(), SimError> {
         debug_assert!(self.state.entries.is_sorted_by(|a, b| a.id < b.id));
         let mut doors = std::mem::take(&mut self.state.doors);
         let mut around = Surroundings::starting(self.now.clone(), self.state.tick, &doors);
         let activators = self.state.activators();
         self.state.pass_on_inputs();
-        let stopped;
-        (self.impacts, stopped) = self.state.move_bodies(&mut around);
+        let trouble;
+        (self.impacts, trouble) = self.state.move_bodies(&mut around);
         let activators = self.state.change_seats(activators, &around);
         self.now = around.next;
         doors::work(&self.now, &mut doors, &mut self.state.entries, &activators);
         self.state.doors = doors;
         self.state.tick += 1;
-        stopped.map_or(Ok(()), |index| {
-            Err(SimError::Edge(self.state.entries[index].name.to_string()))
-        })
+        trouble.map_or(Ok(()), Err)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::State;
 use crate::body::Kind;
+use crate::id::BodyId;
 use crate::input::Input;
 use crate::level::Hull;
 use crate::math::{local, with_up};
@@ -99,14 +100,35 @@ impl State {
         activators
     }
 
+    fn is_free(&self, craft: BodyId, seat: u8) -> bool {
+        let mut walkers = self.entries.iter().filter_map(|entry| entry.body.walker());
+        !walkers.any(|walker| walker.riding == Some(craft) && walker.seat == seat)
+    }
+
+    /// Gives a walker the seat that they once had, or else puts them beside it.
+    pub(super) fn seat_again(
+        &mut self,
+        walker: usize,
+        (craft, seat): (usize, u8),
+        around: &Surroundings,
+    ) {
+        let entry = &self.entries[craft];
+        let is_there = entry
+            .body
+            .chassis()
+            .is_some_and(|own| seat < own.craft.seats);
+        if is_there && self.is_free(entry.id, seat) {
+            self.sit(walker, craft, seat);
+        } else if is_there {
+            self.get_out(walker, craft, around);
+        }
+    }
+
     /// The free seat of a craft that a walker can reach, with metres to it.
     fn seat_for(&self, own: &Motion, craft: usize, around: &Surroundings) -> Option<(u8, f64)> {
         let entry = &self.entries[craft];
         let (craft, id) = (entry.body.chassis()?.craft, entry.id);
-        let is_free = |seat: &u8| {
-            let mut walkers = self.entries.iter().filter_map(|entry| entry.body.walker());
-            !walkers.any(|walker| walker.riding == Some(id) && walker.seat == *seat)
-        };
+        let is_free = |seat: &u8| self.is_free(id, *seat);
         if let Some(cabin) = craft.cabin {
             let seats = (0..u8::MAX).zip(&around.site(cabin).0.seats);
             let gaps = seats.map(|(seat, mark)| (seat, mark.point.distance(local(own.position))));
@@ -136,6 +158,10 @@ impl State {
         let seats = (0..self.entries.len())
             .filter_map(|craft| Some((craft, self.seat_for(&own, craft, around)?)));
         let (craft, (seat, _)) = seats.min_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
+        self.sit(walker, craft, seat)
+    }
+
+    fn sit(&mut self, walker: usize, craft: usize, seat: u8) -> Option<()> {
         let [walker, craft] = self.entries.get_disjoint_mut([walker, craft]).ok()?;
         if let (Kind::Walker(person), Kind::Craft(chassis)) =
             (&mut walker.body.kind, &mut craft.body.kind)

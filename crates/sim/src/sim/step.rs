@@ -5,6 +5,7 @@ use super::State;
 use super::crowd::{Crowd, LEEWAY};
 use crate::body::Contact;
 use crate::entry::Entry;
+use crate::error::SimError;
 use crate::id::Target;
 use crate::joint::Joint;
 use crate::motion::Frame;
@@ -36,11 +37,11 @@ pub fn map<T: Send>(
 }
 
 impl State {
-    /// Returns what bodies ran into by their own steps, and one that has reached the edge of space.
+    /// Returns what bodies ran into by their own steps, and what has gone wrong for one.
     pub(super) fn move_bodies(
         &mut self,
         around: &mut Surroundings,
-    ) -> (Vec<Contact>, Option<usize>) {
+    ) -> (Vec<Contact>, Option<SimError>) {
         let count = self.entries.len();
         let ships: Vec<(usize, u16)> = (self.entries.iter().enumerate())
             .filter_map(|(index, entry)| Some((index, entry.body.cabin()?)))
@@ -78,7 +79,13 @@ impl State {
                 entry.body.settle(&around.next);
             }
         }
-        (impacts, moves.iter().position(|plan| plan.is_stopped))
+        let trouble = |(plan, entry): (&Move, &Entry)| match plan.fault {
+            Some(fault) => Some(SimError::Controller(entry.name.to_string(), fault)),
+            None => plan
+                .is_stopped
+                .then(|| SimError::Edge(entry.name.to_string())),
+        };
+        (impacts, moves.iter().zip(&self.entries).find_map(trouble))
     }
 
     fn carry_cabins(&self, ships: &[(usize, u16)], around: &mut Surroundings) {

@@ -11,11 +11,12 @@ mod recent;
 
 pub use patch::{Patch, PatchId};
 
+use crate::code::Heights;
 use crate::math::{about, horizon, ramp};
 use crate::plan::Planet;
 use farlands_goldsrc::geometry::Bounds;
 use glam::{DQuat, DVec2, DVec3};
-use noise::Hills;
+use noise::{Hills, Knolls};
 
 /// Metres. No cell of the finest level is wider.
 const WIDEST_CELL: f64 = 2.5;
@@ -26,6 +27,9 @@ pub struct Terrain {
     radius: f64,
     relief: f64,
     hills: Hills,
+    /// In place of the hills.
+    heights: Option<Heights>,
+    knolls: Knolls,
     /// Along a face of the cube, at the finest level; a power of two.
     cells: u32,
     clearings: Vec<Clearing>,
@@ -63,6 +67,7 @@ impl Terrain {
         let cells = ((2.0 * planet.radius / WIDEST_CELL).ceil() as u64).next_power_of_two();
         let size = planet.feature_size.unwrap_or(planet.radius / 1.5);
         let octaves = ((size / (2.0 * WIDEST_CELL)) as u64).max(1).ilog2() + 1;
+        let knolls = Knolls::new(planet.seed, planet.radius, planet.roughness);
         Self {
             radius: planet.radius,
             relief: planet.relief,
@@ -73,7 +78,9 @@ impl Terrain {
             },
             cells: cells.clamp(PatchId::CELLS.into(), 1 << 31) as u32,
             clearings: Vec::new(),
-            top: planet.radius + planet.relief,
+            top: planet.radius + planet.relief + knolls.height,
+            heights: planet.heights.clone(),
+            knolls,
             stamp: recent::new_stamp(),
         }
     }
@@ -91,6 +98,22 @@ impl Terrain {
         self.top
     }
 
+    /// Metres from the centre, within which there is no valley.
+    pub fn bottom(&self) -> f64 {
+        self.radius - self.relief - self.knolls.height
+    }
+
+    /// Metres over the radius, in a unit direction, before sites have levelled any.
+    fn height(&self, direction: DVec3) -> f64 {
+        let own = self.heights.as_ref().and_then(|own| own.code.as_ref());
+        let broad = match own.map(|metres| metres(direction)) {
+            Some(metres) if metres.is_nan() => 0.0,
+            Some(metres) => metres.clamp(-self.relief, self.relief),
+            None => self.relief * self.hills.at(direction),
+        };
+        broad + self.knolls.at(direction)
+    }
+
     /// Metres across the widest cell of the finest level.
     pub(crate) fn cell_size(&self) -> f64 {
         2.0 * self.radius / f64::from(self.cells)
@@ -98,7 +121,7 @@ impl Terrain {
 
     /// Metres from the centre to a vertex in a unit direction, of a mesh with cells of some size.
     fn radius_at(&self, direction: DVec3, cell_size: f64) -> f64 {
-        let mut radius = self.radius + self.relief * self.hills.at(direction);
+        let mut radius = self.radius + self.height(direction);
         for clearing in &self.clearings {
             let seen = clearing.rotation.inverse() * direction;
             let place = seen.truncate() * (clearing.level / seen.z);

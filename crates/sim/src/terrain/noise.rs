@@ -30,17 +30,58 @@ impl Hills {
                 let ridge = 0.6 - 2.6 * wave.abs();
                 sum += weight * (0.55 * wave * (1.0 - roughness) + 1.3 * ridge * roughness);
             }
-            // Turned, so that the octaves' lattices do not line up.
-            point = DVec3::new(
-                1.6 * point.y + 1.2 * point.z,
-                0.72 * point.y - 1.6 * point.x - 0.96 * point.z,
-                1.28 * point.z - 1.2 * point.x - 0.96 * point.y,
-            );
+            point = next_octave(point);
             weight *= FALLOFF;
         }
         // Squeezed into the range without flattening any peak.
         1.25 * sum / (1.0 + 1.5625 * sum * sum).sqrt()
     }
+}
+
+/// Hills at a walker's scale, which are as steep on any planet. Each octave has the same slope.
+#[derive(Clone, Debug)]
+pub struct Knolls {
+    seed: u64,
+    frequency: f64,
+    octaves: u32,
+    /// Metres that they may rise or sink.
+    pub height: f64,
+}
+
+impl Knolls {
+    pub fn new(seed: u64, radius: f64, roughness: f64) -> Self {
+        /// Metres across the widest, and across the narrowest at least.
+        const WIDTHS: [f64; 2] = [512.0, 8.0];
+        /// The height over the widest's width, at a roughness of 1.
+        const STEEPNESS: f64 = 0.27;
+        let width = WIDTHS[0].min(radius / 2.0);
+        let octaves = ((width / WIDTHS[1]) as u32).max(1).ilog2() + 1;
+        Self {
+            seed: !seed,
+            frequency: radius / width,
+            octaves: if roughness > 0.0 { octaves } else { 0 },
+            height: roughness * STEEPNESS * width,
+        }
+    }
+
+    /// Metres, in a unit direction.
+    pub fn at(&self, direction: DVec3) -> f64 {
+        let (mut point, mut weight, mut sum) = (direction * self.frequency + 0.37, 0.5, 0.0);
+        for octave in 0..self.octaves {
+            sum += weight * gradient_noise(point, mix(self.seed ^ u64::from(octave) << 56));
+            (point, weight) = (next_octave(point), weight / 2.0);
+        }
+        self.height * sum / (1.0 + sum * sum).sqrt()
+    }
+}
+
+/// Doubled and turned, so that the octaves' lattices do not line up.
+fn next_octave(point: DVec3) -> DVec3 {
+    DVec3::new(
+        1.6 * point.y + 1.2 * point.z,
+        0.72 * point.y - 1.6 * point.x - 0.96 * point.z,
+        1.28 * point.z - 1.2 * point.x - 0.96 * point.y,
+    )
 }
 
 fn mix(bits: u64) -> u64 {

@@ -9,6 +9,7 @@ mod slide;
 pub use footing::{Support, find_support, shove, walls};
 pub use planet::along_surface;
 
+use crate::bytes::GameState;
 use crate::check::{Check, Checked};
 use crate::id::BodyId;
 use crate::input::Input;
@@ -76,6 +77,9 @@ pub struct Walker {
     pub support: Option<Support>,
     /// Whether a push has raised them, so that the ground lets go however slowly they rise.
     pub is_lifted: bool,
+    /// What the game's [`Controller`](crate::Controller) remembers.
+    #[serde(default)]
+    pub game: GameState,
 }
 
 impl Walker {
@@ -192,7 +196,7 @@ impl Walker {
     }
 
     /// The unit direction that the eyes look in.
-    fn view(&self, motion: &Motion) -> DVec3 {
+    pub(crate) fn view(&self, motion: &Motion) -> DVec3 {
         motion.rotation * about(DVec3::Y, -f64::from(self.pitch).to_radians()) * DVec3::X
     }
 

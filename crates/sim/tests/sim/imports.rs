@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use those before it.
-const ORDER: &str = "units math table id error check motion input gravity shape plan joint collider \
-    terrain globe level universe moment zones placing surroundings physics walker craft body moves group alone \
-    entry sim rays script";
+const ORDER: &str = "units math table id bytes code error check motion input gravity shape mesh plan joint \
+    collider probe terrain globe level universe moment zones placing surroundings physics rays walker controller \
+    craft body span moves group alone entry sim sensor script";
 
 fn files(path: PathBuf) -> Vec<PathBuf> {
     match fs::read_dir(&path) {

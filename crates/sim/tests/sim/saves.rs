@@ -233,7 +233,7 @@ fn a_refusal_says_what_is_wrong() {
             refusal(&0.375_f32.to_le_bytes(), &9.0_f32.to_le_bytes()),
             "body 0: its input",
         ),
-        (refusal(b"save\n\x02", b"save\n\x03"), "of version 3"),
+        (refusal(b"save\n\x03", b"save\n\x04"), "of version 4"),
         (refusal(b"room", b"hall"), "other planets, sites or doors"),
     ] {
         assert!(error.contains(words), "{error}");

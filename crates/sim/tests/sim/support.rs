@@ -84,6 +84,54 @@ pub fn bsp(level: &Level, is_open: bool) -> Bsp {
     compile(&level.map(), &wads, &options, |_| {}).unwrap().bsp
 }
 
+/// Of boxes, each a half size and a centre.
+pub fn mesh_of(boxes: &[[[f64; 3]; 2]]) -> Mesh {
+    let mut mesh = Mesh::default();
+    for &[half, centre] in boxes {
+        mesh.add(&Part::new(Shape::Box(half.into()), centre.into()))
+            .unwrap();
+    }
+    mesh
+}
+
+/// Standing on a point of the first site, in metres.
+pub fn on_site(metres: [f64; 3]) -> Location {
+    Location::Site {
+        site: 0,
+        point: DVec3::from(metres) / MAP_UNIT,
+    }
+}
+
+pub fn plan_of_mesh(mesh: Mesh) -> Plan {
+    let mut plan = Plan::default();
+    plan.gravity = Gravity::Flat(9.8);
+    plan.sites.push(Site::of_mesh(
+        "mesh",
+        mesh,
+        Location::Space(Position::ORIGIN),
+    ));
+    plan
+}
+
+/// A ship in space with a deck and two seats, as body 0, and a spawn on that deck.
+pub fn barge() -> Plan {
+    let mut inside = Site::of_mesh(
+        "barge",
+        mesh_of(&[[[6.0, 3.0, 0.2], [0.0, 0.0, -0.2]]]),
+        Location::Aboard,
+    );
+    [2.0, -2.0]
+        .into_iter()
+        .for_each(|y| inside.mark("info_seat", DVec3::new(4.0, y, 0.0), 0.0));
+    let (mut plan, mut ship) = (Plan::default(), Craft::ship());
+    ship.cabin = Some(0);
+    plan.sites.push(inside);
+    plan.bodies
+        .push(NewBody::new("barge", ship, Position::ORIGIN));
+    plan.spawns.push(on_site([4.0, 1.5, 0.0]).into());
+    plan
+}
+
 pub trait Handy {
     fn put(&mut self, design: impl Into<Design>, placement: impl Into<Placement>) -> BodyId;
     fn run(&mut self, ticks: u32);

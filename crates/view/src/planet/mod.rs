@@ -69,10 +69,10 @@ impl<'a> Descent<'a> {
     }
 
     fn visit(&mut self, (mesh, id): (&'a PatchMesh, PatchId)) {
-        let (planet, placing) = (self.globe.planet, &self.globe.placing);
+        let placing = &self.globe.placing;
         let centre = placing.point(mesh.centre);
         let distance = (centre.length() - mesh.radius).max(0.0);
-        let floor = planet.radius - planet.relief;
+        let floor = self.terrain.bottom();
         let to_horizon = |radius: f64| (radius * radius - floor * floor).max(0.0).sqrt();
         if distance
             > to_horizon(placing.offset.length())

@@ -1,16 +1,40 @@
 //! Joining a server for `farlands play`.
 
 use crate::address::{failure, server_at};
+use crate::commands::play::arguments::Play;
 use crate::console::{self, Failure};
-use farlands_net::{Client, ClientOptions, Pace, Status};
+use farlands_load::KeyFile;
+use farlands_net::{Client, ClientOptions, Pace, PlayerKey, Status};
 use farlands_sim::Input;
 use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 
+/// The player's key, unless they are to be a guest. One that they did not ask for stops nothing.
+pub fn open_key(arguments: &Play) -> Result<Option<KeyFile>, Failure> {
+    let usual = || Some(dirs::data_local_dir()?.join("farlands").join("player.key"));
+    let Some(path) = arguments.key.clone().or_else(usual) else {
+        return Ok(None);
+    };
+    let cause = match KeyFile::open(&path, PlayerKey::random().to_bytes()) {
+        Ok(Some(file)) => return Ok(Some(file)),
+        Ok(None) => format!(
+            "{}: another window has this key; give this one its own --key",
+            path.display()
+        ),
+        Err(error) if arguments.key.is_some() => return Err(error.into()),
+        Err(error) => error.to_string(),
+    };
+    console::note(&format!(
+        "warning: {cause}. You join as a guest, whose body is not kept"
+    ));
+    Ok(None)
+}
+
 /// Joins a server, with a progress bar, and returns once there is a world and a player in it.
-pub fn join(address: &str, password: Option<&str>, name: Option<&str>) -> Result<Client, Failure> {
+pub fn join(address: &str, arguments: &Play, key: Option<&KeyFile>) -> Result<Client, Failure> {
     let mut options = ClientOptions::default();
-    options.password = password.map(Into::into);
-    options.name = name.unwrap_or_default().into();
+    options.password.clone_from(&arguments.password);
+    options.name = arguments.name.clone().unwrap_or_default();
+    options.key = key.map(|file| PlayerKey::from_bytes(file.secret));
     let mut client =
         Client::connect(server_at(address)?, &options).map_err(|error| failure(address, &error))?;
     let (mut pace, mut bar) = (Pace::default(), None);

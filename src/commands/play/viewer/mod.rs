@@ -128,11 +128,7 @@ pub fn play(arguments: &Play) -> Result<(), Failure> {
         .transpose()?;
     let mut is_lone_map = false;
     let game: Box<dyn Game> = match &arguments.connect {
-        Some(address) => Box::new(Remote::join(
-            address,
-            arguments.password.as_deref(),
-            arguments.name.as_deref(),
-        )?),
+        Some(address) => Box::new(Remote::join(address, arguments)?),
         None => {
             let opener = Opener::new(arguments)?;
             is_lone_map = opener.is_lone_map();

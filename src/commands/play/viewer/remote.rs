@@ -1,11 +1,13 @@
 //! A world that runs on a server.
 
 use super::game::{Game, Glimpse};
-use super::join::join;
+use super::join::{join, open_key};
 use crate::address::failure;
+use crate::commands::play::arguments::Play;
 use crate::console::Failure;
-use farlands_net::{Client, EventKind, Status};
-use farlands_sim::Input;
+use farlands_load::KeyFile;
+use farlands_net::{Client, Event, EventKind, Status};
+use farlands_sim::{Input, TICK};
 use farlands_view::Sketch;
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,62 +19,60 @@ const MOST_SPARKS: usize = 32;
 pub struct Remote {
     address: String,
     client: Client,
-    /// With the tick of each.
-    sparks: Vec<(f64, Arc<Sketch>)>,
+    /// Impacts, each with the time at which it was first drawn.
+    sparks: Vec<(f64, Event)>,
+    _key: Option<KeyFile>,
 }
 
 impl Remote {
-    pub fn join(
-        address: &str,
-        password: Option<&str>,
-        name: Option<&str>,
-    ) -> Result<Self, Failure> {
+    pub fn join(address: &str, arguments: &Play) -> Result<Self, Failure> {
+        let key = open_key(arguments)?;
         Ok(Self {
             address: address.into(),
-            client: join(address, password, name)?,
+            client: join(address, arguments, key.as_ref())?,
             sparks: Vec::new(),
+            _key: key,
         })
     }
 }
 
 impl Game for Remote {
     fn advance(&mut self, seconds: f64, input: Input) -> Result<Glimpse, Failure> {
+        let before = self.client.time();
         self.client.update(Duration::from_secs_f64(seconds), &input);
         if let Status::Failed(error) = self.client.status() {
             return Err(failure(&self.address, &error));
         }
-        let ticks = self.client.time();
-        self.sparks.retain(|(tick, _)| ticks - tick < SPARK_TICKS);
-        for event in self.client.take_events() {
-            if let (EventKind::Impact { normal, .. }, true) =
-                (event.kind, self.sparks.len() < MOST_SPARKS)
-            {
-                self.sparks.push((
-                    ticks,
-                    Sketch::of_impact(event.frame, event.position, normal).into(),
-                ));
-            }
-        }
-        let universe = self
-            .client
-            .universe()
-            .ok_or_else(|| failure(&self.address, &"the server has sent no world"))?;
-        let bodies = self.client.bodies();
+        let (ticks, moment) = (self.client.time(), self.client.moment());
+        let moment =
+            moment.ok_or_else(|| failure(&self.address, &"the server has sent no world"))?;
+        self.sparks.retain_mut(|(since, event)| {
+            event.advance(&moment, (ticks - before) * TICK);
+            ticks - *since < SPARK_TICKS
+        });
+        (self.sparks).extend(
+            self.client
+                .take_events()
+                .into_iter()
+                .map(|event| (ticks, event)),
+        );
+        self.sparks.truncate(MOST_SPARKS);
         Ok(Glimpse {
             ticks,
-            moment: universe
-                .moment(ticks)
-                .carrying(bodies.iter().map(|(_, body)| body)),
+            moment,
             doors: self.client.doors().to_vec(),
-            bodies,
+            bodies: self.client.bodies(),
             player: self.client.player(),
         })
     }
 
     fn sketches(&self) -> Vec<Arc<Sketch>> {
-        self.sparks
-            .iter()
-            .map(|(_, sketch)| sketch.clone())
-            .collect()
+        let sketch = |(_, event): &(f64, Event)| match event.kind {
+            EventKind::Impact { normal, .. } => {
+                Some(Sketch::of_impact(event.frame, event.position, normal).into())
+            }
+            _ => None,
+        };
+        self.sparks.iter().filter_map(sketch).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::v2;
 use crate::body::Kind;
+use crate::bytes::Bytes;
 use crate::entry::Entry;
 use crate::id::{BodyId, Target};
 use crate::level::Door;
@@ -10,7 +11,8 @@ use crate::physics::Touch;
 use crate::sim::State;
 use crate::universe::Universe;
 use glam::DVec3;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// Of any number in a touch; its square must stay finite.
 const LARGEST: f64 = 1e60;
@@ -35,6 +37,38 @@ pub fn entry(saved: v2::Entry, universe: &Universe) -> Result<Entry, String> {
     Ok(entry)
 }
 
+pub fn absent(
+    saved: Vec<v2::Entry>,
+    next_id: u64,
+    universe: &Universe,
+) -> Result<BTreeMap<BodyId, Entry>, String> {
+    let walker = |saved: v2::Entry| {
+        let entry = entry(saved, universe)?;
+        that(
+            entry.id.0 < next_id && entry.body.walker().is_some(),
+            "an absent body is no walker of this run",
+        )?;
+        Ok((entry.id, entry))
+    };
+    saved.into_iter().map(walker).collect()
+}
+
+/// Gives a body the game's input and its controller's state.
+pub fn give_game(state: &mut State, (id, input, own): &(u64, Vec<u8>, Vec<u8>)) -> Checked {
+    let fault = || format!("body {id}: it is absent, or the game's bytes for it are too many");
+    let entry = match state.index_of(BodyId(*id)) {
+        Some(index) => &mut state.entries[index],
+        None => Arc::make_mut(&mut state.absent)
+            .get_mut(&BodyId(*id))
+            .ok_or_else(fault)?,
+    };
+    entry.input.game = Bytes::new(input).map_err(|_| fault())?;
+    if let Kind::Walker(walker) = &mut entry.body.kind {
+        walker.game = Bytes::new(own).map_err(|_| fault())?;
+    }
+    Ok(())
+}
+
 /// Each entry has been checked alone.
 pub fn state(state: &State, universe: &Universe) -> Checked {
     let State {
@@ -57,6 +91,10 @@ pub fn state(state: &State, universe: &Universe) -> Checked {
     let is_in_order = entries.is_sorted_by(|a, b| a.id < b.id)
         && entries.last().is_none_or(|last| last.id.0 < state.next_id);
     that(is_in_order, "its bodies are out of order")?;
+    let is_twice = entries
+        .iter()
+        .any(|entry| state.absent.contains_key(&entry.id));
+    that(!is_twice, "a walker is both there and absent")?;
     let (mut seats, mut cabins) = (BTreeSet::new(), BTreeSet::new());
     for entry in entries {
         let ride = entry

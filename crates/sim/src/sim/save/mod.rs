@@ -6,20 +6,23 @@ mod check;
 mod frozen;
 mod v1;
 mod v2;
+mod v3;
 mod world;
 
 use super::hash::{append, digest};
 use super::{Sim, State};
 use crate::body::Body;
+use crate::entry::Entry;
 use crate::error::SimError;
 use crate::joint::JointId;
 use crate::table::Table;
 use crate::universe::Universe;
 use frozen::Frozen;
-use v2::Saved;
+use std::sync::Arc;
+use v3::{More, Saved};
 
 const SIGNATURE: &[u8] = b"farlands save\n";
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 
 impl Sim {
     /// The largest save that is read, in bytes.
@@ -27,7 +30,7 @@ impl Sim {
 
     /// Everything that has changed since the start, for [`Sim::resume`].
     pub fn save(&self) -> Vec<u8> {
-        let saved = Saved {
+        let second = v2::Saved {
             universe: world::names(self.universe()).map(Table),
             facts: Some(Table(world::facts(self.universe().plan()))),
             offset: v1::Offset(self.universe().plan().offset),
@@ -43,7 +46,30 @@ impl Sim {
                 .collect(),
             touches: Frozen::freeze(&self.state.touches),
         };
-        let mut file = append([SIGNATURE, &[VERSION]].concat(), &saved);
+        let game = |Entry {
+                        id, input, body, ..
+                    }: &Entry| {
+            let state = body.walker().map_or(Vec::new(), |own| own.game.to_vec());
+            (input.game.len() + state.len() > 0).then(|| (id.0, input.game.to_vec(), state))
+        };
+        let (absent, controller) = (
+            self.state.absent.values(),
+            &self.universe().plan().controller,
+        );
+        let more = More {
+            controller: controller.as_ref().map(|own| own.name().into()),
+            absent: absent.clone().map(v2::Entry::of).collect(),
+            games: Table(
+                self.state
+                    .entries
+                    .iter()
+                    .chain(absent)
+                    .filter_map(game)
+                    .collect(),
+            ),
+            notes: Table((*self.state.notes).clone().into_iter().collect()),
+        };
+        let mut file = append([SIGNATURE, &[VERSION]].concat(), &Saved { second, more });
         file.extend(digest(&file).to_le_bytes());
         file
     }
@@ -51,16 +77,21 @@ impl Sim {
     /// Goes on from a save with the same bits, in the place where it was made.
     ///
     /// The bytes may be anyone's: all of them are checked. A universe is refused if its gravity, its
-    /// planets or the places of its sites differ from the save's.
+    /// planets, the places of its sites or its controller differ from the save's.
     pub fn resume(universe: &Universe, file: &[u8]) -> Result<Self, SimError> {
-        let saved = read(file)?;
+        let Saved {
+            second: saved,
+            more,
+        } = read(file)?;
+        world::check_controller(universe, more.controller.as_deref())?;
         let universe = world::moved_to(universe, &saved)?;
         let entries = saved
             .entries
             .into_iter()
             .map(|entry| check::entry(entry, &universe));
         let joint = |(id, joint): (u64, v2::Joint)| (JointId(id), joint.thaw());
-        let state = State {
+        let absent = check::absent(more.absent, saved.next_id, &universe);
+        let mut state = State {
             tick: saved.tick,
             next_id: saved.next_id,
             players: saved.players,
@@ -71,8 +102,16 @@ impl Sim {
             next_joint: saved.next_joint,
             touches: saved.touches.thaw(),
             doors: saved.doors.0.thaw(),
+            absent: Arc::new(absent.map_err(|fault| damaged(&fault))?),
+            notes: Arc::new(more.notes.0.into_iter().collect()),
         };
-        check::state(&state, &universe).map_err(|fault| damaged(&fault))?;
+        check::state(&state, &universe)
+            .and_then(|()| {
+                more.games
+                    .iter()
+                    .try_for_each(|own| check::give_game(&mut state, own))
+            })
+            .map_err(|fault| damaged(&fault))?;
         if saved.facts.is_none() {
             world::check_footing(&state.entries, &universe)?;
         }
@@ -107,6 +146,8 @@ fn read(file: &[u8]) -> Result<Saved, SimError> {
         .ok_or_else(|| damaged("it is cut short, or fails its checksum"))?;
     let saved = match covered.get(SIGNATURE.len()..) {
         Some([1, rest @ ..]) => (postcard::take_from_bytes::<v1::Saved>(rest).ok())
+            .map(|(old, rest)| (v2::Saved::from(old).into(), rest)),
+        Some([2, rest @ ..]) => (postcard::take_from_bytes::<v2::Saved>(rest).ok())
             .map(|(old, rest)| (old.into(), rest)),
         Some([VERSION, rest @ ..]) => postcard::take_from_bytes(rest).ok(),
         Some([version, ..]) => {

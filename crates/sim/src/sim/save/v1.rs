@@ -54,7 +54,7 @@ frozen!(Input for input::Input {
     activate: bool,
     cruise: bool,
     autopilot: Option<u16>,
-} dock = None);
+} dock = None, game = Default::default());
 
 frozen!(Body for body::Body {
     motion: Motion,
@@ -95,7 +95,7 @@ frozen!(Walker for walker::Walker {
     water_level: u8,
     hopping: u8,
     riding: Option<u64>,
-} seat = 0, support = None, is_lifted = false);
+} seat = 0, support = None, is_lifted = false, game = Default::default());
 
 frozen!(Chassis for craft::Chassis {
     craft: Craft,

@@ -2,6 +2,7 @@
 
 use super::damaged;
 use super::v2::Saved;
+use crate::code::{AnyController, Heights};
 use crate::entry::Entry;
 use crate::error::SimError;
 use crate::gravity::Gravity;
@@ -55,6 +56,11 @@ pub fn facts(plan: &Plan) -> Vec<(String, u64)> {
                 it.inclination,
             )),
         };
+        let hills = (own.seed, own.relief, own.feature_size);
+        let terrain = match (own.roughness, own.heights.as_ref().map(Heights::name)) {
+            (0.0, None) => of(hills),
+            more => of((hills, more)),
+        };
         add(
             &own.name,
             &[
@@ -62,7 +68,7 @@ pub fn facts(plan: &Plan) -> Vec<(String, u64)> {
                 ("mass", of(own.mass)),
                 ("place", path),
                 ("day or tilt", of((own.day, own.tilt))),
-                ("terrain", of((own.seed, own.relief, own.feature_size))),
+                ("terrain", terrain),
                 ("ocean", of(own.ocean)),
             ],
         );
@@ -100,6 +106,15 @@ fn other_world(difference: &str) -> SimError {
     SimError::Save(format!(
         "the save is of a world with {difference}; give the world that it was made from"
     ))
+}
+
+/// A game may give a controller to a world that had none.
+pub fn check_controller(universe: &Universe, saved: Option<&str>) -> Result<(), SimError> {
+    let own = universe.plan().controller.as_ref().map(AnyController::name);
+    let other = saved.filter(|_| own != saved).map(str::escape_debug);
+    other.map_or(Ok(()), |name| {
+        Err(other_world(&format!("the controller `{name}`")))
+    })
 }
 
 /// The universe at the offset of a save, if the save is of it.

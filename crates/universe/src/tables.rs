@@ -1,61 +1,26 @@
-//! Universe files and input scripts, which are TOML.
+//! The lists of a universe file, which become a plan, its joints and its script.
 
-mod items;
-mod table;
-
-use crate::error::{Cause, LoadError};
-use crate::file;
-use crate::folders::Folders;
-use crate::world::{Builder, World};
-use farlands_goldsrc::printable;
-use farlands_sim::{Item, Kind, NewBody, Plan, Script, Sim, SimError, Site};
-use items::Names;
+use crate::items::{self, Names};
+use crate::table::{Fault, Parsed, Table};
+use farlands_sim::{Item, Kind, NewBody, Plan, Script, Sim, SimError};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use table::{Fault, Parsed, Table};
 
-/// The largest universe file or script that is read, in bytes.
-const MAX_BYTES: usize = 16 << 20;
 /// Planets, and sites. This is checked first, since each is looked up by its name.
 const MOST_NAMED: usize = 1024;
 
-struct Document<'a> {
-    path: &'a Path,
-    text: String,
-}
-
-impl<'a> Document<'a> {
-    fn open(path: &'a Path) -> Result<Self, LoadError> {
-        Ok(Self {
-            path,
-            text: table::decoded(&file::read(path, MAX_BYTES)?),
-        })
-    }
-
-    fn error(&self, fault: Fault) -> LoadError {
-        let before = &self.text.as_bytes()[..fault.at.min(self.text.len())];
-        let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-        LoadError::new(self.path, Cause::Universe(fault.message))
-            .at_line(self.text.as_bytes(), line as u32)
-    }
-}
-
 /// The tables of a universe file, in the order of the plan's lists.
-struct Tables<'a> {
+pub struct Tables<'a> {
     root: Table<'a>,
     planets: Vec<Table<'a>>,
     sites: Vec<Table<'a>>,
     spawns: Vec<Table<'a>>,
     bodies: Vec<Table<'a>>,
-    joints: Vec<Table<'a>>,
-    inputs: Vec<Table<'a>>,
+    pub joints: Vec<Table<'a>>,
+    pub inputs: Vec<Table<'a>>,
 }
 
-/// A site whose map is yet to be opened.
-type Stub = (Site, PathBuf);
-
 impl<'a> Tables<'a> {
-    fn new(root: Table<'a>) -> Parsed<Self> {
+    pub fn new(root: Table<'a>) -> Parsed<Self> {
         items::version(&root)?;
         let (planets, sites, spawns) = (
             root.tables("planet")?,
@@ -95,14 +60,15 @@ impl<'a> Tables<'a> {
     }
 
     /// The tables that become sites: those, and then the ships with a map.
-    fn mapped(&self) -> impl Iterator<Item = &Table<'a>> {
+    pub fn mapped(&self) -> impl Iterator<Item = &Table<'a>> {
         self.sites
             .iter()
             .chain(self.bodies.iter().filter(|table| has_cabin(table)))
     }
 
-    fn plan(&self, folder: &Path) -> Parsed<(Plan, Vec<Stub>)> {
-        let (mut plan, mut names, mut stubs) = (Plan::default(), Names::default(), Vec::new());
+    /// With the path of each site's map, which is yet to be opened.
+    pub fn plan(&self) -> Parsed<(Plan, Vec<String>)> {
+        let (mut plan, mut names, mut maps) = (Plan::default(), Names::default(), Vec::new());
         plan.walkers_pass = self.root.switch("walkers_pass")?;
         plan.gravity = self.root.read(items::gravity)?;
         for table in &self.planets {
@@ -111,30 +77,16 @@ impl<'a> Tables<'a> {
                 .push(table.read(|table| items::planet(table, name, plan.gravity, &names))?);
             names.planets.push(name);
         }
-        let mut folders = Folders::default();
         for table in self.mapped() {
             let name = name(table, |name| !names.sites.contains(&name))?.unwrap_or(table.kind);
-            let map = table.needs("map", table.text("map")?)?.replace('\\', "/");
-            let path = Some(PathBuf::from(&map))
-                .filter(|path| path.has_root() && path.is_file())
-                .or_else(|| folders.follow(folder, &map));
-            let path = path.ok_or_else(|| {
-                let map = printable(map.as_bytes());
-                table.fault(
-                    "map",
-                    format!("there is no file `{map}`; give its path from this file's folder"),
-                )
-            })?;
+            maps.push(table.needs("map", table.text("map")?)?.replace('\\', "/"));
             // A ship's other keys are read with the bodies.
             let site = |table: &Table| items::site(table, name, &names);
-            stubs.push((
-                if table.kind == "site" {
-                    table.read(site)?
-                } else {
-                    site(table)?
-                },
-                path,
-            ));
+            plan.sites.push(if table.kind == "site" {
+                table.read(site)?
+            } else {
+                site(table)?
+            });
             names.sites.push(name);
         }
         for table in &self.spawns {
@@ -153,10 +105,10 @@ impl<'a> Tables<'a> {
                 ))
             })?);
         }
-        Ok((plan, stubs))
+        Ok((plan, maps))
     }
 
-    fn fault(&self, error: SimError) -> Fault {
+    pub fn fault(&self, error: SimError) -> Fault {
         let SimError::Plan(error) = error else {
             return self.root.fault("", error);
         };
@@ -175,7 +127,7 @@ fn has_cabin(table: &Table) -> bool {
     table.kind == "ship" && table.has("map")
 }
 
-fn join(joints: &[Table], sim: &mut Sim) -> Parsed<()> {
+pub fn join(joints: &[Table], sim: &mut Sim) -> Parsed<()> {
     let names: Vec<&str> = sim.bodies().map(|(_, name, _)| name).collect();
     let read = joints
         .iter()
@@ -201,7 +153,7 @@ fn name<'a>(table: &Table<'a>, is_new: impl FnOnce(&'a str) -> bool) -> Parsed<O
     }
 }
 
-fn script(inputs: &[Table], sim: &Sim) -> Parsed<Script> {
+pub fn script(inputs: &[Table], sim: &Sim) -> Parsed<Script> {
     let planets: Vec<&str> = sim
         .universe()
         .plan()
@@ -225,39 +177,4 @@ fn script(inputs: &[Table], sim: &Sim) -> Parsed<Script> {
         .iter()
         .map(|table| table.read(|table| items::cue(table, &planets, &docks, &bodies)));
     Ok(Script::new(cues.collect::<Parsed<_>>()?))
-}
-
-pub(crate) fn load(path: &Path, mut builder: Builder) -> Result<World, LoadError> {
-    let document = Document::open(path)?;
-    let error = |fault: Fault| document.error(fault);
-    let root = table::parse(&document.text).map_err(error)?;
-    let tables = Tables::new(Table::root(&root)).map_err(error)?;
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    let (mut plan, stubs) = tables
-        .plan(folder.unwrap_or(Path::new(".")))
-        .map_err(error)?;
-    for (mut site, path) in stubs {
-        (site.bsp, site.is_open) = builder.site(&path, true)?;
-        plan.sites.push(site);
-    }
-    let mut world = builder
-        .finish(plan)
-        .map_err(|fault| error(tables.fault(fault)))?;
-    join(&tables.joints, &mut world.sim).map_err(error)?;
-    world.script = script(&tables.inputs, &world.sim).map_err(error)?;
-    Ok(world)
-}
-
-/// Reads a file of `[[input]]` tables for the bodies of a simulation.
-pub fn load_script(path: &Path, sim: &Sim) -> Result<Script, LoadError> {
-    let document = Document::open(path)?;
-    let read = || {
-        let root = table::parse(&document.text)?;
-        let inputs = Table::root(&root)
-            .read(|root| items::version(root).and_then(|()| root.tables("input")))?;
-        script(&inputs, sim)
-    };
-    read().map_err(|fault| document.error(fault))
 }

@@ -1,6 +1,6 @@
 //! The tables of a universe file.
 
-use super::table::{Parsed, Table};
+use crate::table::{Parsed, Table};
 use farlands_goldsrc::bsp::Bsp;
 use farlands_sim::{
     BodyId, Craft, Cue, DVec3, Design, Gravity, Input, Joint, Location, Orbit, Path, Placement,
@@ -75,6 +75,7 @@ pub fn planet(table: &Table, name: &str, gravity: Gravity, names: &Names) -> Par
     table.set("day", &mut planet.day)?;
     table.set("tilt", &mut planet.tilt)?;
     table.set("relief", &mut planet.relief)?;
+    table.set("roughness", &mut planet.roughness)?;
     planet.seed = table.count("seed")?.unwrap_or(0);
     (planet.feature_size, planet.ocean) = (table.number("feature_size")?, table.number("ocean")?);
     table.set("air_density", &mut planet.air_density)?;
