@@ -319,7 +319,7 @@ fn random_walks_through_real_maps_never_get_stuck_or_leave_the_world() {
 }
 
 #[test]
-fn a_game_reads_a_universe_whose_maps_were_compiled_open_as_simulate_does() {
+fn a_game_reads_a_universe_whose_maps_were_compiled_open_as_simulate_reads_its_source() {
     let (desk, maps) = (Desk::new(), ["outpost", "shuttle", "station"]);
     let text = std::fs::read_to_string(rooted("examples/system.toml")).unwrap();
     for name in maps {
@@ -335,7 +335,11 @@ fn a_game_reads_a_universe_whose_maps_were_compiled_open_as_simulate_does() {
         .ok();
     }
     desk.write("u.toml", text.replace(".map\"", ".bsp\""));
-    let expected = desk.run("simulate u.toml --ticks 1500").ok();
+    let expected = example(&desk, "--ticks 1500");
+    assert_eq!(
+        state(&desk.run("simulate u.toml --ticks 1500").ok()),
+        state(&expected)
+    );
 
     let mut file = UniverseFile::read(&desk.read("u.toml")).unwrap();
     let error = file.read_maps(|_| Ok(b"{}".into())).unwrap_err();
@@ -350,7 +354,6 @@ fn a_game_reads_a_universe_whose_maps_were_compiled_open_as_simulate_does() {
         .unwrap();
     assert!(file.plan.sites.iter().all(|site| site.is_open));
     let (mut sim, script) = file.start().unwrap();
-    sim.add_player("player").unwrap();
     for _ in 0..1500 {
         script.direct(&mut sim);
         sim.step().unwrap();

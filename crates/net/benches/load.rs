@@ -5,7 +5,7 @@
 //! and gives the memory of the process, on Linux.
 
 use farlands_net::{
-    Client, ClientOptions, Notice, Pace, STEP, Server, ServerOptions, Stats, Swarm,
+    Client, ClientOptions, MOST_PLAYERS, Notice, Pace, STEP, Server, ServerOptions, Stats, Swarm,
 };
 use farlands_sim::{Gravity, Location, Orbit, Path, Plan, Planet, Sim, Universe};
 use std::net::SocketAddr;
@@ -50,7 +50,7 @@ fn world(is_crowded: bool) -> Sim {
 
 fn host(is_crowded: bool, interval: u8) -> (Server, SocketAddr) {
     let mut options = ServerOptions::default();
-    (options.max_players, options.interval) = (300, interval);
+    (options.max_players, options.interval) = (MOST_PLAYERS, interval);
     let server = Server::bind(world(is_crowded), "127.0.0.1:0".parse().unwrap(), &options).unwrap();
     let address = server.address().unwrap();
     (server, address)

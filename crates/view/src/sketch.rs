@@ -3,7 +3,7 @@
 use crate::gpu::Gpu;
 use crate::list::{Draw, List, Placing, Sight, span};
 use crate::pipelines::Pen;
-use farlands_sim::{Frame, MAP_UNIT, Position};
+use farlands_sim::{Frame, MAP_UNIT, Mesh, Position};
 use glam::{DQuat, DVec3, Quat, Vec3};
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -65,6 +65,32 @@ impl Sketch {
         let fan = corners.windows(2).skip(1);
         (self.triangles).extend(fan.map(|pair| [corners[0], pair[0], pair[1]].map(metres)));
         self.add_outline(corners);
+    }
+
+    /// A site's mesh, in grey with its edges.
+    pub fn of_mesh(site: u16, mesh: &Mesh) -> [Self; 2] {
+        let corners = |own: &[u32; 3]| {
+            own.map(|index| {
+                mesh.vertices
+                    .get(index as usize)
+                    .map_or(Vec3::ZERO, |own| own.as_vec3())
+            })
+        };
+        let triangles: Vec<[Vec3; 3]> = mesh.triangles.iter().map(corners).collect();
+        let lines = triangles
+            .iter()
+            .flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]])
+            .collect();
+        [
+            Self {
+                triangles,
+                ..Self::in_site(site, [150, 150, 155, 255])
+            },
+            Self {
+                lines,
+                ..Self::in_site(site, [60, 60, 65, 255])
+            },
+        ]
     }
 
     /// A small burst of lines out of a surface.

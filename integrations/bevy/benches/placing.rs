@@ -4,6 +4,7 @@ use bevy_app::{App, TaskPoolPlugin, Update};
 use bevy_ecs::prelude::*;
 use bevy_math::DVec3;
 use bevy_transform::prelude::*;
+use big_space::plugin::BigSpaceMinimalPlugins;
 use big_space::prelude::*;
 use farlands_bevy::space::Position;
 use farlands_bevy::{FarlandsPlugin, Origin, Place};

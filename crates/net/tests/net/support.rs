@@ -91,10 +91,18 @@ pub enum Setting {
     Skimming,
     /// On the deck of body 0, which turns as it orbits.
     Ship,
+    /// The same with no dampers, so that they feel it turn.
+    Centrifuge,
 }
 
 impl Setting {
-    pub const ALL: [Self; 4] = [Self::Ground, Self::Orbit, Self::Skimming, Self::Ship];
+    pub const ALL: [Self; 5] = [
+        Self::Ground,
+        Self::Orbit,
+        Self::Skimming,
+        Self::Ship,
+        Self::Centrifuge,
+    ];
 
     /// With two spawns 50 m apart, the second ahead of the first, and far from the origin.
     pub fn plan(self) -> Plan {
@@ -116,14 +124,14 @@ impl Setting {
             Self::Ground => over(1, 0.0, east * degrees, 0.0),
             Self::Orbit => orbiting(east, 300e3),
             Self::Skimming => orbiting(east, 60.0),
-            Self::Ship => Location::Site {
+            Self::Ship | Self::Centrifuge => Location::Site {
                 site: 0,
                 point: DVec3::X * (east - 25.0) / MAP_UNIT,
             }
             .into(),
         };
         plan.spawns = vec![spawn(0.0), spawn(50.0)];
-        if self == Self::Ship {
+        if matches!(self, Self::Ship | Self::Centrifuge) {
             let (mut deck, mut ship, mut place) =
                 (Mesh::default(), Craft::ship(), orbiting(0.0, 300e3));
             deck.add(&Part::new(
@@ -134,6 +142,7 @@ impl Setting {
             plan.sites
                 .push(Site::of_mesh("deck", deck, Location::Aboard));
             (ship.cabin, ship.mass, place.spin) = (Some(0), 1e7, DVec3::Z * 0.6);
+            plan.sites[0].has_dampers = self == Self::Ship;
             plan.bodies.push(NewBody::new("ship", ship, place));
         }
         plan.shift(FAR.parse().unwrap()).unwrap();

@@ -61,7 +61,7 @@ pub struct Planet {
     pub relief: f64,
     /// Metres across its largest hills; `None` for two thirds of the radius.
     pub feature_size: Option<f64>,
-    /// From 0 to 1: hills at a walker's scale, on top of the relief. At 1 they slope by 20° or so.
+    /// From 0 to 1: hills at a walker's scale, on top of the relief. At 1 they slope by about 18°.
     pub roughness: f64,
     /// The game's own ground, in place of the seeded hills.
     pub heights: Option<Heights>,
@@ -127,7 +127,7 @@ pub struct Site {
     pub name: String,
     /// It needs hulls 0, 1 and 3.
     pub bsp: Arc<Bsp>,
-    /// What is solid in it besides the map. `farlands play` does not draw this.
+    /// What is solid in it besides the map.
     pub mesh: Option<Arc<Mesh>>,
     /// [`Location::Space`] for the map's origin, [`Location::Surface`] for its middle, or
     /// [`Location::Aboard`]. At an altitude, it floats.

@@ -21,15 +21,27 @@ pub struct Remote {
     client: Client,
     /// Impacts, each with the time at which it was first drawn.
     sparks: Vec<(f64, Event)>,
+    /// Those of sites that a game has made.
+    meshes: Vec<Arc<Sketch>>,
     _key: Option<KeyFile>,
 }
 
 impl Remote {
     pub fn join(address: &str, arguments: &Play) -> Result<Self, Failure> {
         let key = open_key(arguments)?;
+        let client = join(address, arguments, key.as_ref())?;
+        let sites = (0..).zip(
+            client
+                .universe()
+                .into_iter()
+                .flat_map(|own| &own.plan().sites),
+        );
+        let meshes =
+            sites.filter_map(|(index, site)| Some(Sketch::of_mesh(index, site.mesh.as_ref()?)));
         Ok(Self {
+            meshes: meshes.flatten().map(Arc::new).collect(),
             address: address.into(),
-            client: join(address, arguments, key.as_ref())?,
+            client,
             sparks: Vec::new(),
             _key: key,
         })
@@ -73,6 +85,11 @@ impl Game for Remote {
             }
             _ => None,
         };
-        self.sparks.iter().filter_map(sketch).collect()
+        (self
+            .meshes
+            .iter()
+            .cloned()
+            .chain(self.sparks.iter().filter_map(sketch)))
+        .collect()
     }
 }
