@@ -10,6 +10,7 @@ use crate::motion::{Frame, Impact, Motion};
 use crate::probe::Probe;
 use crate::rays::{Hit, Ray};
 use crate::surroundings::Surroundings;
+use crate::units::HALF_HEIGHT;
 use crate::walker::{Walker, shove};
 use farlands_space::OutOfRange;
 use glam::{DQuat, DVec3};
@@ -147,14 +148,22 @@ impl Mover<'_> {
     }
 
     /// In place of [`Mover::walk`]: moves them by some metres, as far as scenery lets them and along
-    /// it. Their velocity stays. Returns the normal of a wall or a floor of a site that they ran into.
+    /// it. Their velocity stays. Returns the normal of a wall that they ran into.
     pub fn slide(&mut self, way: DVec3) -> Option<DVec3> {
         if !self.is_sound() || !way.is_finite() {
             return None;
         }
         (self.walker.is_grounded, self.walker.support) = (false, None);
+        // Outside a site, a shove only keeps the end of the way above the ground.
+        let is_outside = !matches!(self.motion.frame, Frame::Site(_));
+        let wall = self
+            .cast(way, way.length() + HALF_HEIGHT)
+            .filter(|_| is_outside && way.length() > HALF_HEIGHT);
+        let way = wall.map_or(way, |hit| {
+            way.clamp_length_max((hit.distance - HALF_HEIGHT).max(0.0))
+        });
         self.stepped = shove(&self.walker, &mut self.motion, way, self.around);
-        Some(self.stepped.ok()??.normal)
+        (wall.map(|hit| hit.normal)).or(self.stepped.ok()?.map(|impact| impact.normal))
     }
 
     /// The first terrain or site on a ray from their centre, up to `range` metres.

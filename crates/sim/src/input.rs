@@ -68,3 +68,44 @@ impl Input {
         DVec3::new(self.forward.into(), self.left.into(), self.up.into())
     }
 }
+
+/// Gathers the inputs of frames for the next tick, so that a tap between two ticks is not lost.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Latch {
+    newest: Input,
+    /// Jump and activate, if either has been down.
+    tapped: [bool; 2],
+    /// The game's input of the last tick, and the newest since that differs from it.
+    spent: GameInput,
+    changed: Option<GameInput>,
+}
+
+impl Latch {
+    /// Takes in a frame's input.
+    pub fn feed(&mut self, input: &Input) {
+        self.newest = *input;
+        self.tapped = [
+            self.tapped[0] || input.jump,
+            self.tapped[1] || input.activate,
+        ];
+        self.changed = Some(input.game)
+            .filter(|own| *own != self.spent)
+            .or(self.changed);
+    }
+
+    /// For the next tick: the newest, with any tap of jump or activate. If the game's input has changed
+    /// and changed back, it has the change.
+    pub fn input(&self) -> Input {
+        Input {
+            jump: self.newest.jump || self.tapped[0],
+            activate: self.newest.activate || self.tapped[1],
+            game: self.changed.unwrap_or(self.newest.game),
+            ..self.newest
+        }
+    }
+
+    /// Says that a tick has taken [`Latch::input`].
+    pub fn spend(&mut self) {
+        (self.spent, self.changed, self.tapped) = (self.input().game, None, [false; 2]);
+    }
+}

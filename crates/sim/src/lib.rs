@@ -78,7 +78,7 @@ pub use farlands_space::{Displacement, OutOfRange, Position};
 pub use glam::{DQuat, DVec3};
 pub use gravity::Gravity;
 pub use id::{BodyId, Target};
-pub use input::Input;
+pub use input::{Input, Latch};
 pub use joint::{Joint, JointId, Tie};
 pub use level::Door;
 pub use mesh::Mesh;

@@ -33,6 +33,8 @@ struct Sighting {
     id: BodyId,
     /// Of its centre of mass, in the sensor's axes.
     at: DVec3,
+    /// Metres a tick.
+    pace: f64,
     is_inside: bool,
 }
 
@@ -71,7 +73,7 @@ impl Sensor {
     }
 
     /// What has happened since the last call, which should be a tick ago. A body that has flown right
-    /// through has entered and left.
+    /// through has entered and left. Call it after a step, and before adding bodies.
     pub fn update(&mut self, sim: &Sim) -> Vec<Crossing> {
         let (place, bearer) = match self.mount {
             Mount::Place(place) => (Some(place), None),
@@ -160,10 +162,21 @@ impl Sensor {
         };
         let start = Pose::from_parts(from, pose.rotation);
         // A sweep stops just short of the surface, so a body that ends there has not passed.
+        let is_teleport =
+            at.distance(from) > 2.0 * last.map_or(0.0, |own| own.pace).max(step.length()) + 1.0;
         let has_passed = !is_inside
+            && !is_teleport
             && (rigid.sweep((&collider.parts, &start), at - from))
                 .is_some_and(|(part, _)| (1.0 - part) * at.distance(from) > 0.01);
-        let id = entry.id;
-        Some((Sighting { id, at, is_inside }, has_passed))
+        let (id, pace) = (entry.id, step.length());
+        Some((
+            Sighting {
+                id,
+                at,
+                pace,
+                is_inside,
+            },
+            has_passed,
+        ))
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-const LONGEST: usize = 1 << 20;
+pub const LONGEST: usize = 1 << 20;
 
 /// A list of a limited length, for items that take a byte in a file and far more in memory.
 #[derive(Default, Serialize)]

@@ -52,7 +52,7 @@ fn spawn(mut commands: Commands, picture: Option<Res<Picture>>, shown: Query<(En
     let bodies = picture.iter().flat_map(|own| &own.bodies);
     let mut new: BTreeSet<BodyId> = bodies.map(|own| own.0).collect();
     for (entity, own) in &shown {
-        if !new.remove(&own.0) {
+        if picture.as_ref().is_none_or(|own| own.is_first) || !new.remove(&own.0) {
             commands.entity(entity).despawn();
         }
     }
@@ -86,11 +86,12 @@ fn follow<T: Follower>(
     controls: Res<Controls>,
     mut followers: Query<(&T, &mut Place, &mut Transform)>,
 ) {
-    for (own, mut place, mut transform) in &mut followers {
+    for (own, mut place, transform) in &mut followers {
         let motion = own.motion(&picture, &controls);
         if let Some(Ok(motion)) = motion.map(|own| picture.moment.convert(&own, Frame::Space)) {
             place.set_if_neq(Place(motion.position));
-            transform.rotation = rotation_to_bevy(motion.rotation.to_array());
+            let mut rotation = transform.map_unchanged(|own| &mut own.rotation);
+            rotation.set_if_neq(rotation_to_bevy(motion.rotation.to_array()));
         }
     }
 }

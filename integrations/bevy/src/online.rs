@@ -104,6 +104,7 @@ fn play(
         moment,
         bodies: client.bodies(),
         player: client.player(),
+        is_first: true,
     });
     player.events = client.take_events();
 }

@@ -6,6 +6,9 @@ use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use farlands_sim::{Body, BodyId, Input, Moment, Sim, Span, TICK};
 
+/// Ticks.
+const LONGEST_ROLLBACK: f64 = 60.0;
+
 /// The world at the one time that this frame draws. It is there while a game runs.
 #[derive(Resource, Clone, Debug)]
 #[non_exhaustive]
@@ -18,6 +21,8 @@ pub struct Picture {
     pub bodies: Vec<(BodyId, Body)>,
     /// The walker that takes the [`Controls`].
     pub player: Option<BodyId>,
+    /// Whether it is the first of its game, so that no id means what it did.
+    pub is_first: bool,
 }
 
 /// The input of this app's player. Set it in `Update`.
@@ -70,6 +75,7 @@ impl Picture {
             moment,
             bodies,
             player,
+            is_first: true,
         }
     }
 }
@@ -89,9 +95,14 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-fn publish(mut commands: Commands, mut offer: ResMut<Offer>) {
-    match offer.0.take() {
-        Some(picture) => commands.insert_resource(picture),
-        None => commands.remove_resource::<Picture>(),
-    }
+fn publish(mut commands: Commands, mut offer: ResMut<Offer>, last: Option<Res<Picture>>) {
+    let Some(mut picture) = offer.0.take() else {
+        return commands.remove_resource::<Picture>();
+    };
+    let [old, new] = [last.as_deref(), Some(&picture)]
+        .map(|own| own.map(|own| std::ptr::from_ref(own.moment.universe().plan())));
+    // A game that starts again in the same universe is known by its clock.
+    picture.is_first =
+        old != new || last.is_some_and(|own| own.time > picture.time + LONGEST_ROLLBACK);
+    commands.insert_resource(picture);
 }

@@ -68,7 +68,7 @@ fn place(
     });
     let (anchor, has_moved) = (*anchor, strayed.is_some());
     placed.par_iter_mut().for_each(|(place, mut transform)| {
-        if has_moved || place.is_changed() {
+        if has_moved || place.is_changed() || transform.is_changed() {
             transform.translation = anchor.local(place.0);
         }
     });

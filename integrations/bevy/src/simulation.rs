@@ -5,7 +5,7 @@ use crate::sets::FarlandsSystems;
 use bevy_app::{App, FixedPostUpdate, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
-use farlands_sim::{BodyId, Sim, SimError};
+use farlands_sim::{BodyId, Latch, Sim, SimError};
 
 /// A simulation that is stepped in the fixed schedule, and drawn between its last two ticks.
 #[derive(Resource, Debug)]
@@ -17,8 +17,7 @@ pub struct Simulation {
     /// What the last step had to say. It was made all the same.
     pub trouble: Option<SimError>,
     before: Sim,
-    /// Jump and activate, if either was down in a frame since the last tick.
-    tapped: [bool; 2],
+    latch: Latch,
 }
 
 impl Simulation {
@@ -29,7 +28,7 @@ impl Simulation {
             sim,
             player,
             trouble: None,
-            tapped: [false; 2],
+            latch: Latch::default(),
         }
     }
 }
@@ -43,10 +42,9 @@ pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, offer.in_set(Source::Own).run_if(runs));
 }
 
-fn step(mut game: ResMut<Simulation>, controls: Res<Controls>) {
-    let (game, mut input) = (&mut *game, controls.0);
-    let [jump, activate] = std::mem::take(&mut game.tapped);
-    (input.jump, input.activate) = (input.jump || jump, input.activate || activate);
+fn step(mut game: ResMut<Simulation>) {
+    let (input, game) = (game.latch.input(), &mut *game);
+    game.latch.spend();
     // A player whom the game has removed takes no input.
     _ = game.player.map(|id| game.sim.set_input(id, input));
     game.before.clone_from(&game.sim);
@@ -59,10 +57,7 @@ fn offer(
     clock: Res<Time<Fixed>>,
     mut offer: ResMut<Offer>,
 ) {
-    game.tapped = [
-        game.tapped[0] || controls.0.jump,
-        game.tapped[1] || controls.0.activate,
-    ];
+    game.latch.feed(&controls.0);
     (offer.0)
         .get_or_insert_with(|| Picture::between([&game.before, &game.sim], &clock, game.player));
 }

@@ -7,7 +7,7 @@ use crate::place::{Origin, Place};
 use crate::sets::FarlandsSystems;
 use bevy_app::{App, PostUpdate};
 use bevy_ecs::prelude::*;
-use farlands_sim::{DVec3, Frame, Motion, Patch, PatchId, Position, Terrain, Universe};
+use farlands_sim::{DVec3, Frame, Motion, Patch, PatchId, Position, Terrain};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Insert this to have [`TerrainPatch`]es. The finest are the very ground that bodies collide with.
@@ -53,13 +53,6 @@ struct Built {
     patch: Patch,
     /// Metres round its origin that hold it.
     radius: f64,
-}
-
-/// What has been built of one universe.
-#[derive(Default)]
-struct Store {
-    universe: Option<Universe>,
-    built: BTreeMap<Key, Built>,
 }
 
 /// One frame's walk down the quadtrees.
@@ -160,19 +153,16 @@ fn spawn(
     (picture, detail): (Option<Res<Picture>>, Option<Res<TerrainDetail>>),
     origin: Query<&Place, With<Origin>>,
     shown: Query<(Entity, &TerrainPatch)>,
-    mut store: Local<Store>,
+    mut store: Local<BTreeMap<Key, Built>>,
 ) {
-    let universe = picture.as_ref().map(|own| own.moment.universe());
-    let is_same = (universe.zip(store.universe.as_ref()))
-        .is_some_and(|(a, b)| std::ptr::eq(a.plan(), b.plan()));
-    let old = std::mem::take(&mut store.built);
+    let is_same = picture.as_ref().is_some_and(|own| !own.is_first);
+    let old = std::mem::take(&mut *store);
     let old = if is_same { old } else { BTreeMap::new() };
-    store.universe = universe.cloned();
     let mut drawn = BTreeSet::new();
     if let (Some(picture), Some(detail), Ok(origin)) = (&picture, detail, origin.single()) {
         let mut survey = Survey {
             old,
-            kept: &mut store.built,
+            kept: &mut *store,
             drawn,
             detail: *detail,
         };
@@ -199,7 +189,7 @@ fn spawn(
         }
     }
     for key in drawn {
-        let built = &store.built[&key];
+        let built = &store[&key];
         let position = Position::ORIGIN
             .offset(built.patch.origin)
             .unwrap_or_default();

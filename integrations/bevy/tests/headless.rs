@@ -281,3 +281,25 @@ fn one_app_hosts_and_another_joins_walks_and_throws() {
             && all::<Shown>(&mut host).len() == 3
     );
 }
+
+#[test]
+fn a_new_game_gets_new_entities_and_a_new_transform_keeps_its_place() {
+    let (mut app, _) = alone(FAR, STEP);
+    (0..3).for_each(|_| app.update());
+    let old = all::<Shown>(&mut app);
+    app.insert_resource(Simulation::new(world(FAR), None));
+    app.update();
+    let [(entity, _)] = all::<Shown>(&mut app)[..] else {
+        panic!("not one body")
+    };
+    assert!(old.len() == 2 && old.iter().all(|own| own.0 != entity));
+
+    let post = Place(app.world().resource::<Anchor>().absolute(Vec3::X).unwrap());
+    let post = app.world_mut().spawn(post).id();
+    app.update();
+    app.world_mut()
+        .entity_mut(post)
+        .insert(Transform::from_scale(Vec3::splat(2.0)));
+    app.update();
+    assert_eq!(transform(&app, post).translation, Vec3::X);
+}

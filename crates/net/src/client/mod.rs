@@ -21,7 +21,7 @@ use crate::snapshot::Decoder;
 use crate::socket::{Socket, Udp};
 use crate::text::{LONGEST_NAME, tame};
 use crate::world::{MOST_BYTES, World, unpack};
-use farlands_sim::{GameInput, Input, TICK, Universe};
+use farlands_sim::{GameInput, Input, Latch, TICK, Universe};
 use game::Game;
 use line::Line;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -88,8 +88,7 @@ pub struct Client {
     /// Since the last payload, and since the last flush.
     silence: Duration,
     unflushed: Duration,
-    /// Jump and activate, if either was down in a frame that ran no tick.
-    tapped: [bool; 2],
+    latch: Latch,
     game_input: GameInput,
     messages: Vec<Vec<u8>>,
     untaken: usize,
@@ -134,7 +133,7 @@ impl Client {
             failure: None,
             silence: Duration::ZERO,
             unflushed: Duration::ZERO,
-            tapped: [false; 2],
+            latch: Latch::default(),
             game_input: GameInput::default(),
             messages: Vec::new(),
             untaken: 0,
@@ -175,14 +174,10 @@ impl Client {
             });
         }
         let mut input = *input;
-        self.tapped = [
-            self.tapped[0] || input.jump,
-            self.tapped[1] || input.activate,
-        ];
-        [input.jump, input.activate] = self.tapped;
         if input.game.is_empty() {
             input.game = self.game_input;
         }
+        self.latch.feed(&input);
         let mut commands = None;
         if let Stage::Playing(game) = &mut self.stage {
             let ticks = if was_playing {
@@ -190,13 +185,13 @@ impl Client {
             } else {
                 0.0
             };
-            let command = Command::new(&input);
+            let command = Command::new(&self.latch.input());
             commands = game
                 .advance(ticks, &command, &mut self.stats)
                 .map(|commands| commands.write());
         }
         if commands.is_some() || !was_playing {
-            self.tapped = [false; 2];
+            self.latch.spend();
         }
         // However fast frames come, packets go at the rate of ticks.
         self.unflushed += waited;

@@ -16,7 +16,7 @@ pub fn attach_saved(sim: &mut Sim, scene: &mut Scene) {
         .map(|(id, bytes)| (id.into(), bytes.into()))
         .collect();
     for (id, bytes) in saved {
-        sim.set_note(&format!("{STATE}{id}"), []);
+        _ = sim.set_note(&format!("{STATE}{id}"), []);
         _ = id.parse().map(|id| scene.set_state(BodyId(id), &bytes));
     }
 }
@@ -30,7 +30,7 @@ impl Server {
     pub fn save(&self) -> Vec<u8> {
         let mut sim = self.sim.clone();
         for (id, bytes) in self.scene.states() {
-            sim.set_note(&format!("{STATE}{}", id.0), bytes);
+            _ = sim.set_note(&format!("{STATE}{}", id.0), bytes);
         }
         sim.save()
     }
@@ -48,7 +48,10 @@ impl Server {
 
     /// Gives a walker to each who has the world. One who is there twice has left the older connection.
     pub(super) fn seat_newcomers(&mut self) {
-        let is_ready = |stage: &Stage| matches!(stage, Stage::Ready);
+        /// Ticks in which every client gets a snapshot without the older one, and so forgets their name.
+        const PAUSE: u64 = 7;
+        let now = self.sim.tick();
+        let is_ready = |stage: &Stage| matches!(*stage, Stage::Ready(tick) if tick <= now);
         while let Some(peer) = self
             .peers
             .iter()
@@ -59,7 +62,8 @@ impl Server {
                 older
                     .parting
                     .get_or_insert(Parting::Kicked("joined again from elsewhere".into()));
-                self.see_off();
+                self.peers[self.places[&id]].stage = Stage::Ready(now + PAUSE);
+                continue;
             }
             let peer = &mut self.peers[self.places[&id]];
             match self.roster.admit(&mut self.sim, peer.key, &peer.name) {

@@ -345,7 +345,8 @@ impl Server {
         position: Position,
         bytes: &[u8],
     ) -> Result<(), SendError> {
-        self.scene.announce(frame, position, bytes)
+        let is_there = |id| self.sim.body(id).is_some();
+        (self.scene).announce_among((frame, position), bytes, is_there)
     }
 }
 

@@ -45,8 +45,8 @@ pub enum Stage {
     Connected,
     Offered,
     Downloading(Download),
-    /// It has the world, and gets a walker in the next tick.
-    Ready,
+    /// It has the world, and gets a walker from this tick on.
+    Ready(u64),
     Playing(Box<Seat>),
 }
 
@@ -155,7 +155,7 @@ impl Peer {
                 Stage::Offered
             }
             (Note::Fetch, Stage::Offered) => Stage::Downloading(Download::default()),
-            (Note::Ready, Stage::Offered | Stage::Downloading(_)) => Stage::Ready,
+            (Note::Ready, Stage::Offered | Stage::Downloading(_)) => Stage::Ready(host.tick),
             (Note::Game(bytes), Stage::Playing(seat)) => {
                 host.notices.push(Notice::Message {
                     player: seat.body,

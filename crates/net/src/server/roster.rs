@@ -62,7 +62,7 @@ impl Roster {
             sim.add_player(name)?,
             key.filter(|_| self.bodies.len() < MOST_KEPT),
         );
-        sim.set_note(&note_of(id), key.as_ref().map_or(GUEST, |key| key));
+        sim.set_note(&note_of(id), key.as_ref().map_or(GUEST, |key| key))?;
         self.bodies.extend(key.map(|key| (key, id)));
         Ok(id)
     }
@@ -78,7 +78,7 @@ impl Roster {
     /// Makes a walker nobody's.
     fn strike(&mut self, sim: &mut Sim, id: BodyId) {
         key_of(sim, id).inspect(|key| _ = self.bodies.remove(key));
-        sim.set_note(&note_of(id), []);
+        _ = sim.set_note(&note_of(id), []);
     }
 
     /// Drops a player who is away. Returns whether there was one.

@@ -203,10 +203,11 @@ impl Decoder {
                 age = from.number(3)?;
             }
             let (who, state) = if age == 0 {
+                let kind_of = |twin| Some(self.find(twin)?.identity.kind.clone());
                 let identity = Box::new(Identity::read(
                     (id, tick),
                     &self.universe,
-                    &self.pieces,
+                    (&self.pieces, kind_of),
                     from,
                 )?);
                 let state = State::read(&State::blank(anchor), 0, &identity.kind, context, from)?;

@@ -3,7 +3,6 @@
 use super::anchor::Anchor;
 use super::doors::DoorsKnown;
 use super::interest::Tracks;
-use super::lesson::{Lesson, PIECE};
 use super::scene::{EVENT_LIFE, Run, Scene};
 use super::state::State;
 use super::{Ack, Event, EventKind, LONGEST, Own, WINDOW};
@@ -25,8 +24,8 @@ const LIKELY_HEADING: usize = 8;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Bytes in a snapshot, up to [`LONGEST`]; 1,000. The viewer's own state, doors, one event and
-    /// one body may go past a small budget, so that nothing waits for ever.
+    /// Bytes in a snapshot, up to [`LONGEST`]; 1,000. The viewer's own state, doors, one event, one
+    /// body and one piece of a long shape may go past a small budget, so that nothing waits for ever.
     pub budget: usize,
     /// Metres within which bodies and a game's events are sent; 10,000.
     pub range: f64,
@@ -134,12 +133,12 @@ impl Encoder {
         sent.doors = self.doors.write(&scene.doors, &mut out);
         sent.forgotten = self.write_forgotten(&mut out);
         sent.events_end = self.write_events(scene, &mut out);
-        sent.pieces = self.write_lessons(scene, &mut out);
+        sent.pieces = (self.tracks).write_lessons(scene, self.budget_bits(), &mut out);
         sent.states = self.write_bodies(scene, &mut out);
         if self.sent.len() == WINDOW
             && let Some(lost) = self.sent.pop_front()
         {
-            self.settle_lessons(&lost, false);
+            self.tracks.settle_lessons(lost.tick, &lost.pieces, false);
         }
         self.sent.push_back(sent);
         Some(out.finish())
@@ -198,47 +197,6 @@ impl Encoder {
         end
     }
 
-    /// Long designs take up to three quarters of the budget. Their bodies wait meanwhile.
-    fn write_lessons(&mut self, scene: &Scene, out: &mut Writer) -> Vec<(BodyId, u32)> {
-        const LONGEST_PIECE: usize = 8 * (PIECE + 32);
-        let (limit, mut written) = (self.budget_bits() * 3 / 4, Vec::new());
-        let has_room = |out: &Writer, is_first: bool| {
-            out.len() + LONGEST_PIECE <= if is_first { 8 * LONGEST - 64 } else { limit }
-        };
-        for track in self.tracks.0.iter_mut().filter(|own| own.base.is_none()) {
-            let Some(bytes) = track
-                .replica
-                .and_then(|own| scene.replicas[own].long_design())
-            else {
-                continue;
-            };
-            let lesson = track
-                .lesson
-                .get_or_insert_with(|| Lesson::new(bytes.clone()).into());
-            while has_room(out, written.is_empty())
-                && let Some(number) = lesson.write(track.id, out)
-            {
-                written.push((track.id, number));
-            }
-            if !lesson.is_learnt() {
-                track.urgency = 0.0;
-            }
-        }
-        out.flag(false);
-        written
-    }
-
-    fn settle_lessons(&mut self, sent: &Sent, has_arrived: bool) {
-        for &(id, number) in &sent.pieces {
-            if let Ok(index) = self.tracks.0.binary_search_by_key(&id, |track| track.id)
-                && self.tracks.0[index].since <= sent.tick
-                && let Some(lesson) = &mut self.tracks.0[index].lesson
-            {
-                lesson.settle(number, has_arrived);
-            }
-        }
-    }
-
     fn write_forgotten(&self, out: &mut Writer) -> Vec<BodyId> {
         let leaving = self.tracks.0.iter().filter(|track| track.replica.is_none());
         let ids: Vec<BodyId> = leaving.map(|track| track.id).take(MOST_FORGOTTEN).collect();
@@ -264,9 +222,9 @@ impl Encoder {
             let Some(replica) = track.replica else {
                 continue;
             };
-            let run = scene.run(replica, track.base.as_ref(), self.anchor.1);
+            let run = scene.run(replica, track, self.anchor.1);
             let cost = run.length + LIKELY_HEADING;
-            if cost <= room || (chosen.is_empty() && cost <= most) {
+            if cost <= if chosen.is_empty() { most } else { room } {
                 room = room.saturating_sub(cost);
                 chosen.push((index, run));
             } else if !chosen.is_empty() {
@@ -341,7 +299,7 @@ impl Encoder {
             let Some(sent) = self.sent.pop_front() else {
                 break;
             };
-            self.settle_lessons(&sent, ack.holds(sent.tick));
+            (self.tracks).settle_lessons(sent.tick, &sent.pieces, ack.holds(sent.tick));
             if ack.holds(sent.tick) {
                 self.learn(sent);
             }

@@ -32,8 +32,11 @@ pub fn share(moment: &Moment, motion: &Motion) -> f64 {
                     .terrain(planet.into())
                     .map_or(radius, |own| own.top());
             let airborne = ramp(AIRBORNE, height);
-            if height <= SKIMMING[0] || airborne == 1.0 {
-                return airborne;
+            // A prop keeps to the planet's frame, also in a site that floats.
+            if height <= SKIMMING[0] || matches!(moment.settled(*motion).frame, Frame::Site(_)) {
+                return 0.0;
+            } else if airborne == 1.0 {
+                return 1.0;
             }
             // A planet's spin is no part of an orbit.
             let own = moment

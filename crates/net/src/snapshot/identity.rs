@@ -7,11 +7,12 @@ use crate::error::Malformed;
 use crate::packing::{deflated, inflated};
 use crate::text::{LONGEST_NAME, tame};
 use farlands_sim::{Body, BodyId, Craft, Design, Frame, Kind, Motion, Position, Prop, Universe};
+use sha2::{Digest, Sha256};
 use std::collections::HashMap;
 use std::sync::Arc;
 
 /// A longer design would leave a snapshot no room for the rest.
-const LONGEST_SPELLED: usize = 640;
+const LONGEST_SPELLED: usize = 320;
 /// More than a prop's parts and points can take.
 const LONGEST_DESIGN: usize = 32 << 20;
 
@@ -30,10 +31,16 @@ pub struct Identity {
 pub enum Introduction {
     Walker(String),
     Spelled(Vec<u8>),
-    /// Deflated, for a [`Lesson`](super::lesson::Lesson).
-    Taught(Arc<[u8]>),
+    Taught(LongDesign),
     /// One of [`listed`].
     Listed(usize),
+}
+
+/// A design that goes ahead of its first body.
+#[derive(Debug)]
+pub struct LongDesign {
+    pub deflated: Arc<[u8]>,
+    pub digest: [u8; 32],
 }
 
 /// The designs that both ends know: the stock craft, then those of the plan's bodies.
@@ -70,14 +77,18 @@ impl Catalogue {
         };
         match self.0.get(&bytes) {
             Some(&index) => Introduction::Listed(index),
-            None if bytes.len() > LONGEST_SPELLED => Introduction::Taught(deflated(&bytes).into()),
+            None if bytes.len() > LONGEST_SPELLED => Introduction::Taught(LongDesign {
+                deflated: deflated(&bytes).into(),
+                digest: Sha256::digest(&bytes).into(),
+            }),
             None => Introduction::Spelled(bytes),
         }
     }
 }
 
 impl Introduction {
-    pub fn write(&self, launcher: Option<Launcher>, out: &mut Writer) {
+    /// `twin` is a body with the same long design, which the client has.
+    pub fn write(&self, launcher: Option<Launcher>, twin: Option<BodyId>, out: &mut Writer) {
         match self {
             Self::Walker(name) => {
                 out.number(0, 1);
@@ -87,7 +98,11 @@ impl Introduction {
                 out.number(1, 1);
                 out.blob(bytes);
             }
-            Self::Taught(_) => out.number(2, 1),
+            Self::Taught(_) => {
+                out.number(2, 1);
+                out.flag(twin.is_some());
+                twin.inspect(|id| out.number(id.0, 6));
+            }
             Self::Listed(index) => out.number(*index as u64 + 3, 1),
         }
         out.flag(launcher.is_some());
@@ -103,10 +118,11 @@ impl Identity {
     pub fn read(
         (id, tick): (BodyId, u64),
         universe: &Universe,
-        pieces: &Pieces,
+        (pieces, kind_of): (&Pieces, impl Fn(BodyId) -> Option<Kind>),
         from: &mut Reader,
     ) -> Result<Self, Malformed> {
-        let design = match from.count(1, usize::MAX)? {
+        let check = |design: Option<Design>| checked(design.ok_or(Malformed)?, universe);
+        let kind = match from.count(1, usize::MAX)? {
             0 => {
                 let name = tame(
                     &String::from_utf8_lossy(&from.blob(LONGEST_NAME)?),
@@ -118,17 +134,20 @@ impl Identity {
                     launcher: None,
                 });
             }
-            1 => postcard::from_bytes(&from.blob(LONGEST_SPELLED)?).ok(),
-            2 => inflated(&pieces.joined(id), LONGEST_DESIGN)
-                .and_then(|own| postcard::from_bytes(&own).ok()),
-            code => listed(universe, code - 3),
+            1 => check(postcard::from_bytes(&from.blob(LONGEST_SPELLED)?).ok())?,
+            2 if from.flag()? => kind_of(BodyId(from.number(6)?)).ok_or(Malformed)?,
+            2 => check(
+                inflated(&pieces.joined(id), LONGEST_DESIGN)
+                    .and_then(|own| postcard::from_bytes(&own).ok()),
+            )?,
+            code => check(listed(universe, code - 3))?,
         };
         let launcher = match from.flag()? {
             true => Some((BodyId(from.number(6)?), nearest_tick(from.take(16)?, tick))),
             false => None,
         };
         Ok(Self {
-            kind: checked(design.ok_or(Malformed)?, universe)?,
+            kind,
             name: String::new(),
             launcher,
         })

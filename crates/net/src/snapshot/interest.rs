@@ -77,6 +77,8 @@ pub struct Track {
     pub urgency: f32,
     /// Its design, if that is a long one.
     pub lesson: Option<Box<Lesson>>,
+    /// A body of that design that the client has.
+    pub twin: Option<BodyId>,
 }
 
 /// By id.
@@ -117,6 +119,7 @@ impl Tracks {
                     replica: None,
                     urgency: 0.0,
                     lesson: None,
+                    twin: None,
                 });
                 let last = self.0.len() - 1;
                 &mut self.0[last]

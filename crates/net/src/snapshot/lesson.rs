@@ -1,14 +1,17 @@
 //! A design that is too long for a snapshot. It goes ahead of its body in pieces, and the body is
-//! introduced once they have all arrived.
+//! introduced once they have all arrived. Further bodies of that design name the first.
 
+use super::LONGEST;
+use super::interest::{Track, Tracks};
+use super::scene::Scene;
 use crate::bits::{Reader, Writer};
 use crate::error::Malformed;
 use farlands_sim::BodyId;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 /// Bytes.
-pub const PIECE: usize = 192;
+const PIECE: usize = 192;
 /// That a client keeps, which is 200 MB.
 const MOST_PIECES: usize = 1 << 20;
 
@@ -22,7 +25,7 @@ pub struct Lesson {
 }
 
 impl Lesson {
-    pub fn new(bytes: Arc<[u8]>) -> Self {
+    fn new(bytes: Arc<[u8]>) -> Self {
         let count = bytes.len().div_ceil(PIECE);
         Self {
             bytes,
@@ -31,12 +34,12 @@ impl Lesson {
         }
     }
 
-    pub fn is_learnt(&self) -> bool {
+    fn is_learnt(&self) -> bool {
         self.unacknowledged == 0
     }
 
     /// Writes the next piece that is due, and returns its number.
-    pub fn write(&mut self, id: BodyId, out: &mut Writer) -> Option<u32> {
+    fn write(&mut self, id: BodyId, out: &mut Writer) -> Option<u32> {
         let number = self.due.pop_front()?;
         out.flag(true);
         out.number(id.0, 6);
@@ -51,10 +54,76 @@ impl Lesson {
     }
 
     /// Takes in what became of a piece that was written.
-    pub fn settle(&mut self, number: u32, has_arrived: bool) {
+    fn settle(&mut self, number: u32, has_arrived: bool) {
         match has_arrived {
             true => self.unacknowledged -= 1,
             false => self.due.push_front(number),
+        }
+    }
+}
+
+impl Tracks {
+    /// Writes the pieces that are due, the nearest body's first, in up to three quarters of a budget of
+    /// bits. Bodies whose designs the client lacks are held back.
+    pub fn write_lessons(
+        &mut self,
+        scene: &Scene,
+        budget: usize,
+        out: &mut Writer,
+    ) -> Vec<(BodyId, u32)> {
+        const LONGEST_PIECE: usize = 8 * (PIECE + 32);
+        let design = |track: &Track| scene.replicas[track.replica?].long_design();
+        let new = |(index, track): (usize, &Track)| {
+            Some((index, track.base.is_none().then(|| design(track))??))
+        };
+        let mut pending: Vec<_> = self.0.iter().enumerate().filter_map(new).collect();
+        pending.sort_by(|a, b| self.0[b.0].urgency.total_cmp(&self.0[a.0].urgency));
+        let (mut known, mut begun, mut written) = (BTreeMap::new(), BTreeSet::new(), Vec::new());
+        for track in self.0.iter().take_while(|_| !pending.is_empty()) {
+            match design(track) {
+                Some(own) if track.base.is_some() => _ = known.insert(&own.digest, track.id),
+                Some(own) if track.lesson.is_some() => _ = begun.insert(&own.digest),
+                _ => {}
+            }
+        }
+        for (index, design) in pending {
+            let track = &mut self.0[index];
+            track.twin = known.get(&design.digest).copied();
+            if track.twin.is_some() {
+                continue;
+            } else if begun.insert(&design.digest) {
+                track.lesson = Some(Lesson::new(design.deflated.clone()).into());
+            }
+            while out.len() + LONGEST_PIECE
+                <= if written.is_empty() {
+                    8 * LONGEST - 64
+                } else {
+                    budget * 3 / 4
+                }
+                && let Some(number) = track
+                    .lesson
+                    .as_mut()
+                    .and_then(|own| own.write(track.id, out))
+            {
+                written.push((track.id, number));
+            }
+            if !track.lesson.as_ref().is_some_and(|own| own.is_learnt()) {
+                track.urgency = 0.0;
+            }
+        }
+        out.flag(false);
+        written
+    }
+
+    /// Takes in what became of the pieces in a tick's snapshot.
+    pub fn settle_lessons(&mut self, tick: u64, pieces: &[(BodyId, u32)], have_arrived: bool) {
+        for &(id, number) in pieces {
+            if let Ok(index) = self.0.binary_search_by_key(&id, |track| track.id)
+                && self.0[index].since <= tick
+                && let Some(lesson) = &mut self.0[index].lesson
+            {
+                lesson.settle(number, have_arrived);
+            }
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::anchor::{Anchor, Lattice};
 use super::doors::Doors;
-use super::identity::{Catalogue, Introduction, Launcher};
-use super::interest::Spot;
+use super::identity::{Catalogue, Introduction, Launcher, LongDesign};
+use super::interest::{Spot, Track};
 use super::state::{MOST_STATE_BYTES, State};
 use super::{Event, flight};
 use crate::bits::Writer;
@@ -54,7 +54,7 @@ pub struct Replica {
     pub changed: u64,
     pub bytes_changed: u64,
     introduction: Introduction,
-    launcher: Option<Launcher>,
+    pub launcher: Option<Launcher>,
     /// Clients with the same baseline get the same bits, so each is coded once.
     runs: Vec<(u64, Run)>,
     /// The tick of its last hard contact.
@@ -174,13 +174,9 @@ impl Scene {
     }
 
     /// The bits that bring a client from a baseline, or from nothing, to a replica's state.
-    pub(super) fn run(
-        &mut self,
-        index: usize,
-        base: Option<&(u64, Arc<State>)>,
-        anchor: Anchor,
-    ) -> Run {
+    pub(super) fn run(&mut self, index: usize, track: &Track, anchor: Anchor) -> Run {
         let (replica, out) = (&mut self.replicas[index], &mut self.runs);
+        let base = track.base.as_ref();
         let known = base.and_then(|(tick, _)| replica.runs.iter().find(|run| run.0 == *tick));
         if let Some(&(_, run)) = known {
             return run;
@@ -191,7 +187,9 @@ impl Scene {
                 .state
                 .write(base, self.tick - tick, kind, anchor, out),
             None => {
-                replica.introduction.write(replica.launcher, out);
+                replica
+                    .introduction
+                    .write(replica.launcher, track.twin, out);
                 replica
                     .state
                     .write(&State::blank(anchor), 0, kind, anchor, out);
@@ -211,9 +209,9 @@ impl Scene {
 
 impl Replica {
     /// Its design, if that has to go ahead of it.
-    pub fn long_design(&self) -> Option<&Arc<[u8]>> {
+    pub fn long_design(&self) -> Option<&LongDesign> {
         match &self.introduction {
-            Introduction::Taught(bytes) => Some(bytes),
+            Introduction::Taught(design) => Some(design),
             _ => None,
         }
     }

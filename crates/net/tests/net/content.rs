@@ -112,3 +112,31 @@ fn a_shape_of_any_size_arrives_whole_through_loss_and_after_it_was_out_of_range(
         }
     }
 }
+
+#[test]
+fn a_long_design_is_sent_once_for_all_its_bodies_and_the_nearest_goes_first() {
+    let (mut table, mut random) = (
+        Table::new(void(), 2, clean(100)).seat(1),
+        fastrand::Rng::with_seed(1),
+    );
+    let mut add = |prop: Prop, x: f64| {
+        let body = NewBody::new(
+            "rock",
+            prop,
+            Position::ORIGIN.offset([x, 0.0, 0.0]).unwrap(),
+        );
+        table.server.sim_mut().add(body).unwrap()
+    };
+    let (rock, boulder) = (lump(1, 100, &mut random), lump(8, 400, &mut random));
+    let far = add(boulder, 5000.0);
+    let rocks =
+        Vec::from_iter((0..60).map(|index| add(rock.clone(), 10.0 + 5.0 * f64::from(index))));
+    table.rest(60);
+    let kind = |id| table.clients[0].body(id).map(|body| body.kind);
+    assert!(
+        kind(far).is_none()
+            && rocks
+                .iter()
+                .all(|&id| kind(id) == Some(Kind::Prop(rock.clone().into())))
+    );
+}

@@ -33,20 +33,29 @@ fn input_bytes_reach_the_server_at_the_tick_of_their_input() {
 #[test]
 fn a_tap_between_two_ticks_is_not_lost() {
     let mut table = Table::new(planets(), 1, clean(0)).seat(1);
+    table.clients[0].set_input(&[0]).unwrap();
     table.rest(60);
     for phase in 0..4 {
-        let mut has_jumped = false;
+        let (mut has_jumped, mut shots) = (false, 0);
         for tick in 0..120 {
             for frame in 0..4 {
+                table.clients[0]
+                    .set_input(&[u8::from((tick, frame) == (0, phase))])
+                    .unwrap();
                 table.clients[0].update(
                     STEP / 4,
                     &input(|input| input.jump = (tick, frame) == (0, phase)),
                 );
             }
             table.serve();
+            shots += table
+                .server
+                .players()
+                .filter(|own| own.input == [1])
+                .count();
             has_jumped |= !table.truth(table.player(0)).walker().unwrap().is_grounded;
         }
-        assert!(has_jumped, "{phase}");
+        assert!(has_jumped && shots == 1, "{phase}");
     }
 }
 

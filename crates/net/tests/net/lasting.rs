@@ -24,7 +24,7 @@ fn after_a_restart_a_player_gets_their_own_body_back_and_nobody_else_does() {
     let guest = table.join(&ClientOptions::default());
     (0..200).for_each(|_| table.tick(|_| input(|input| input.forward = 1.0)));
     table.server.set_state(ada, b"hurt").unwrap();
-    table.server.sim_mut().set_note("round", *b"3");
+    table.server.sim_mut().set_note("round", *b"3").unwrap();
     assert!(table.server.keeps(ada) && !table.server.keeps(guest));
     let left = table.truth(ada).clone();
 
@@ -76,8 +76,9 @@ fn one_who_leaves_is_gone_from_the_world_until_they_return_or_are_forgotten() {
 fn one_who_joins_again_before_the_server_has_missed_them_takes_over() {
     let mut table = Table::new(planets(), 1, clean(50));
     let ada = table.join(&known("Ada", 1));
-    assert_eq!(table.join(&known("Ada", 1)), ada);
+    assert_eq!(table.join(&known("Ada L.", 1)), ada);
     table.rest(30);
+    assert_eq!(table.clients[1].name(ada), Some("Ada L."));
     let reason = Parting::Kicked("joined again from elsewhere".into());
     assert_eq!(
         table.clients[0].status(),

@@ -1,15 +1,14 @@
 //! All that is drawn is of one time.
 
 use crate::support::*;
-use farlands_net::EventKind;
-use farlands_sim::{BodyId, Craft, DVec3, Frame, Motion, NewBody, Position, Prop, Shape};
+use farlands_net::{Client, Conditions, Event, EventKind};
+use farlands_sim::{
+    Body, BodyId, Craft, DVec3, Design, Frame, Location, MAP_UNIT, Mesh, Motion, NewBody, Position,
+    Prop, Shape, Site,
+};
 
 /// Gives the first player a neighbour on their own path, however late the second has joined.
-fn seat_two(
-    setting: Setting,
-    seed: u64,
-    conditions: farlands_net::Conditions,
-) -> (Table, [BodyId; 2]) {
+fn seat_two(setting: Setting, seed: u64, conditions: Conditions) -> (Table, [BodyId; 2]) {
     let mut table = Table::new(setting.plan(), seed, conditions).seat(2);
     let ids = [0, 1].map(|index| table.player(index));
     if matches!(setting, Setting::Orbit | Setting::Skimming) {
@@ -117,11 +116,11 @@ fn an_impact_in_orbit_is_drawn_between_the_two_that_met() {
         let mut motion = table.truth(player).motion;
         motion.position = motion.position.offset([9.0, 0.0, 5.0 * side]).unwrap();
         motion.velocity.z -= 4.0 * side;
-        let ball = farlands_sim::Design::from(Prop::new(Shape::Ball(0.5), 9.0));
+        let ball = Design::from(Prop::new(Shape::Ball(0.5), 9.0));
         table
             .server
             .sim_mut()
-            .add_body("ball", farlands_sim::Body::new(ball, motion))
+            .add_body("ball", Body::new(ball, motion))
             .unwrap()
     });
     let seen = (0..200).find_map(|_| {
@@ -147,9 +146,8 @@ fn a_teleport_in_orbit_is_not_drawn_as_a_flight() {
     let mut gaps = std::collections::BTreeSet::new();
     for _ in 0..60 {
         table.rest(1);
-        let seen = |client: &farlands_net::Client| {
-            gap(&client.body(player).unwrap(), &client.body(other).unwrap())
-        };
+        let seen =
+            |client: &Client| gap(&client.body(player).unwrap(), &client.body(other).unwrap());
         gaps.extend(
             table
                 .clients
@@ -158,4 +156,80 @@ fn a_teleport_in_orbit_is_not_drawn_as_a_flight() {
         );
     }
     assert!(gaps.iter().eq(&[50, 90]), "{gaps:?}");
+}
+
+/// The next event that the first client draws.
+fn next_event(table: &mut Table) -> Event {
+    let next = |_| {
+        table.rest(1);
+        table.clients[0].take_events().pop()
+    };
+    (0..100).find_map(next).unwrap()
+}
+
+#[test]
+fn a_blast_stays_with_its_target_and_not_with_the_rocket_or_a_turning_deck() {
+    for setting in [Setting::Orbit, Setting::Ship] {
+        let (mut table, [player, _]) = seat_two(setting, 1, clean(200));
+        let target = if setting == Setting::Ship {
+            BodyId(0)
+        } else {
+            player
+        };
+        let mut motion = table.truth(target).motion;
+        motion.position = motion.position.offset([0.0, 0.0, 150.0]).unwrap();
+        motion.velocity.z -= 200.0;
+        let rocket = Body::new(Design::from(Prop::new(Shape::Ball(0.1), 1.0)), motion);
+        let rocket = table.server.sim_mut().add_body("rocket", rocket).unwrap();
+        table.rest(1);
+        let place = table.server.sim_mut().remove(rocket).unwrap().motion;
+        let metres = (place.position - table.truth(target).motion.position).length();
+        table
+            .server
+            .announce(place.frame, place.position, b"blast")
+            .unwrap();
+        let (event, seen) = (
+            next_event(&mut table),
+            table.clients[0].body(target).unwrap().motion,
+        );
+        assert!(
+            ((event.position - seen.position).length() - metres).abs() < 0.1,
+            "{setting:?}"
+        );
+        assert!(event.velocity.distance(seen.velocity) < 1.0, "{setting:?}");
+    }
+}
+
+#[test]
+fn a_crate_that_falls_in_a_floating_site_is_not_drawn_through_its_floor() {
+    let (mut plan, mut floor) = (Setting::Ground.plan(), Mesh::default());
+    floor
+        .add(&Shape::Box(DVec3::new(9.0, 9.0, 0.5)).into())
+        .unwrap();
+    plan.sites.push(Site::of_mesh(
+        "raft",
+        floor,
+        over(1, 0.0, 0.0, 500.0).location,
+    ));
+    let mut table = Table::new(plan, 1, clean(200)).seat(1);
+    let place = Location::Site {
+        site: 0,
+        point: DVec3::Z * 6.0 / MAP_UNIT,
+    };
+    let id = table
+        .server
+        .sim_mut()
+        .add(NewBody::new(
+            "crate",
+            Prop::new(Shape::Box(DVec3::splat(0.5)), 9.0),
+            place,
+        ))
+        .unwrap();
+    table.server.set_priority(id, f32::INFINITY);
+    let height = |_| {
+        table.rest(1);
+        drawn(&table.clients[0], id, Frame::Site(0)).map(|point| point.z)
+    };
+    let lowest = (0..150).filter_map(height).fold(f64::MAX, f64::min);
+    assert!((0.9..1.01).contains(&lowest), "{lowest}");
 }

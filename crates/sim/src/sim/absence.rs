@@ -33,8 +33,8 @@ impl Sim {
 
     /// Puts a withdrawn walker back under a name, with their old id.
     ///
-    /// One who was aboard a ship or sat in a craft is there again, wherever that has gone; on foot,
-    /// if their seat is taken. If a ship that they stood in has been removed, they get a spawn.
+    /// One who was aboard a ship or sat in a craft is there again, wherever that has gone; beside their
+    /// seat, if that is taken. If it has been removed, they get a spawn.
     pub fn bring_back(&mut self, id: BodyId, name: &str) -> Result<(), SimError> {
         let mut entry = self
             .state
@@ -43,7 +43,10 @@ impl Sim {
             .ok_or(SimError::NoBody(id))?
             .clone();
         let mut motion = entry.body.motion;
-        if self.now.convert(&motion, Frame::Space).is_err() {
+        let craft = entry.body.walker().and_then(|own| own.riding);
+        if craft.is_some_and(|id| self.body(id).is_none())
+            || self.now.convert(&motion, Frame::Space).is_err()
+        {
             motion = self.next_spawn()?;
         }
         self.forget(id);

@@ -94,7 +94,10 @@ impl State {
             }
         }
         activators.retain(|&walker| match self.ridden(walker) {
-            Some(craft) => self.get_out(walker, craft, around).is_none(),
+            Some(craft) => {
+                let seat = self.entries[walker].body.walker().map_or(0, |own| own.seat);
+                self.get_out(walker, (craft, seat), around).is_none()
+            }
             None => self.get_in(walker, around).is_none(),
         });
         activators
@@ -120,7 +123,7 @@ impl State {
         if is_there && self.is_free(entry.id, seat) {
             self.sit(walker, craft, seat);
         } else if is_there {
-            self.get_out(walker, craft, around);
+            self.get_out(walker, (craft, seat), around);
         }
     }
 
@@ -174,11 +177,13 @@ impl State {
         Some(())
     }
 
-    fn get_out(&mut self, walker: usize, craft: usize, around: &Surroundings) -> Option<()> {
-        let (body, seat) = (
-            &self.entries[craft].body,
-            self.entries[walker].body.walker()?.seat,
-        );
+    fn get_out(
+        &mut self,
+        walker: usize,
+        (craft, seat): (usize, u8),
+        around: &Surroundings,
+    ) -> Option<()> {
+        let body = &self.entries[craft].body;
         let mut outside = match body.cabin() {
             Some(cabin) => {
                 let seats = &around.site(cabin).0.seats;

@@ -18,7 +18,7 @@ fn a_pilot_comes_back_to_their_seat_wherever_the_ship_has_gone() {
     sim.set_state(id, GameState::new(b"fuel").unwrap()).unwrap();
     sim.drive(id, ahead(), 60);
     sim.withdraw(id).unwrap();
-    sim.set_note("score/Ada", *b"7");
+    sim.set_note("score/Ada", *b"7").unwrap();
     let mut sim = Sim::resume(sim.universe(), &sim.save()).unwrap();
     sim.run(600);
     assert!(sim.body(id).is_none() && sim.notes("score/").eq([("Ada", &b"7"[..])]));
@@ -43,12 +43,18 @@ fn a_pilot_comes_back_to_their_seat_wherever_the_ship_has_gone() {
 
 #[test]
 fn one_whose_ship_is_gone_gets_a_spawn() {
-    let mut plan = barge();
-    plan.spawns.push(at([50.0, 0.0, 0.0]).into());
-    let mut sim = start(plan);
-    let id = sim.add_player("Ada").unwrap();
-    sim.withdraw(id).unwrap();
-    assert!(sim.withdraw(SHIP).is_err() && sim.remove(SHIP).is_some());
-    sim.bring_back(id, "Ada").unwrap();
-    assert_eq!(sim.position(id), Some(at([50.0, 0.0, 0.0])));
+    for sits in [false, true] {
+        let mut plan = barge();
+        plan.spawns.push(at([50.0, 0.0, 0.0]).into());
+        let mut sim = start(plan);
+        let id = if sits {
+            seated(&mut sim)
+        } else {
+            sim.add_player("Ada").unwrap()
+        };
+        sim.withdraw(id).unwrap();
+        assert!(sim.withdraw(SHIP).is_err() && sim.remove(SHIP).is_some());
+        sim.bring_back(id, "Ada").unwrap();
+        assert_eq!(sim.position(id), Some(at([50.0, 0.0, 0.0])));
+    }
 }

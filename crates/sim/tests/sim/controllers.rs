@@ -187,3 +187,15 @@ fn a_plan_or_a_save_that_lacks_its_code_is_refused_by_name() {
         "{error}"
     );
 }
+
+#[test]
+fn a_long_slide_ends_at_a_ridge() {
+    let blink = Plain(|mover, _| _ = mover.slide(mover.view() * 80.0));
+    let [mut ball, ..] = grounds(Some(blink.into()));
+    let ridge = |way: DVec3| (10.0 - (2000.0 * way.y - 40.0).abs()).max(0.0);
+    (ball.planets[0].relief, ball.planets[0].heights) = (10.0, Some(Heights::new("ridge", ridge)));
+    let mut sim = start(ball);
+    let id = sim.put(Design::Walker, over(0, 0.0, 0.0, 0.0));
+    sim.run(1);
+    assert!((28.0..33.0).contains(&sim.point(id).y), "{}", sim.point(id));
+}

@@ -58,3 +58,14 @@ fn one_on_a_turning_planet_holds_a_walker_through_a_save_until_they_are_removed(
     sim.remove(id);
     assert_eq!(sensor.update(&sim), [Crossing::Left(id)]);
 }
+
+#[test]
+fn one_who_is_teleported_to_its_far_side_has_not_passed() {
+    let mut sim = start(Plan::default());
+    let id = sim.put(Design::Walker, at([-1.5, 0.0, 0.0]));
+    let mut sensor = Sensor::at(gate(), Motion::at(Frame::Space, Position::ORIGIN));
+    assert!(watch(&mut sim, &mut sensor, 2).is_empty());
+    sim.set_motion(id, Motion::at(Frame::Space, at([1.5, 0.0, 0.0])))
+        .unwrap();
+    assert!(watch(&mut sim, &mut sensor, 2).is_empty());
+}
