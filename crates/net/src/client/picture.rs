@@ -11,7 +11,7 @@ impl Client {
         self.game().map(|game| game.prediction.own.walker.0)
     }
 
-    /// The time to draw, in ticks, for [`Universe::moment`].
+    /// The time to draw, in ticks.
     pub fn time(&self) -> f64 {
         self.game().map_or(0.0, |game| game.prediction.time())
     }
