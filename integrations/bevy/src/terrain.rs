@@ -162,7 +162,7 @@ fn spawn(
     if let (Some(picture), Some(detail), Ok(origin)) = (&picture, detail, origin.single()) {
         let mut survey = Survey {
             old,
-            kept: &mut *store,
+            kept: &mut store,
             drawn,
             detail: *detail,
         };
