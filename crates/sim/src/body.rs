@@ -120,15 +120,9 @@ impl Body {
         }
     }
 
-    /// If it is a walker: their eyes, looking along +X, for an input that may be newer than the last.
+    /// If it is a walker: their [eyes](Walker::eye).
     pub fn eye(&self, input: &Input) -> Option<Motion> {
-        let (walker, mut eye) = (self.walker()?, self.motion);
-        eye.position = eye
-            .position
-            .offset(eye.rotation * DVec3::Z * walker.eye_height())
-            .ok()?;
-        eye.rotation *= walker.gaze(input);
-        Some(eye)
+        Some(self.walker()?.eye(&self.motion, input))
     }
 
     /// Kilograms.

@@ -1,7 +1,7 @@
 //! Rays and sweeps through terrain and sites.
 
 use crate::id::{BodyId, Target};
-use crate::level::{Hull, Level, Solids};
+use crate::level::{Hull, Solids};
 use crate::math::{Stop, enters_ball, local};
 use crate::motion::{Frame, Motion};
 use crate::physics::Scenery;
@@ -82,10 +82,16 @@ pub fn nearer(best: &mut Option<(Stop, Target)>, stop: Stop, target: Target) {
     }
 }
 
-/// The part of a move at which it comes near a site, and the part for which it may stay so.
-fn passage(level: &Level, from: DVec3, way: DVec3, spare: f64) -> Option<[f64; 2]> {
-    let radius = level.zone.size().length() / 2.0 + spare;
-    let enters = enters_ball(from - level.zone.centre(), way, radius)?;
+/// The part of a move at which it comes near some scenery, and the part for which it may stay so.
+fn passage(scenery: Scenery, from: DVec3, way: DVec3, spare: f64) -> Option<[f64; 2]> {
+    let (centre, radius) = match scenery {
+        Scenery::Map(level, _) => (
+            level.zone.centre(),
+            level.zone.size().length() / 2.0 + spare,
+        ),
+        Scenery::Terrain(terrain) => (DVec3::ZERO, terrain.top() + spare + 1.0),
+    };
+    let enters = enters_ball(from - centre, way, radius)?;
     Some([enters, (1.0 - enters).min(2.0 * radius / way.length())])
 }
 
@@ -121,14 +127,7 @@ impl Surroundings<'_> {
         let (way, reach) = (ray.way(self.universe())?, probe.collider.reach());
         let meet = |scenery: Scenery, from: DVec3, axes: DQuat| {
             let way = axes * way;
-            let [enters, span] = match scenery {
-                Scenery::Map(level, _) => passage(level, from, way, reach)?,
-                Scenery::Terrain(terrain) => {
-                    let radius = terrain.top() + reach + 1.0;
-                    let enters = enters_ball(from, way, radius)?;
-                    [enters, (1.0 - enters).min(2.0 * radius / way.length())]
-                }
-            };
+            let [enters, span] = passage(scenery, from, way, reach)?;
             let pose = probe.pose(from + way * enters, axes * rotation);
             let parts = probe.collider.parts.iter();
             let hits = parts.filter_map(|part| scenery.sweep((part, &pose), way * span));
@@ -152,7 +151,7 @@ impl Surroundings<'_> {
             Scenery::Terrain(terrain) => terrain.cast(from, axes * way),
             Scenery::Map(level, doors) => {
                 let way = axes * way;
-                let [enters, span] = passage(level, from, way, 0.0)?;
+                let [enters, span] = passage(scenery, from, way, 0.0)?;
                 let ends = [enters, enters + span].map(|part| (from + way * part) / MAP_UNIT);
                 let sweep = Solids::new(level, doors, Some(Bounds::of(ends)))
                     .without_terrain()

@@ -60,12 +60,8 @@ fn upright(rotation: DQuat, motion: &Motion, moment: &Moment) -> DQuat {
 
 /// The eyes of a walker, turned by an input that may be newer than their last tick.
 pub fn eyes_of(body: &Body, input: &Input) -> Motion {
-    let (motion, walker) = (body.motion, body.walker().copied().unwrap_or_default());
-    moved(
-        motion,
-        motion.rotation * DVec3::Z * walker.eye_height(),
-        motion.rotation * walker.gaze(input),
-    )
+    let walker = body.walker().copied().unwrap_or_default();
+    walker.eye(&body.motion, input)
 }
 
 /// On a boom behind a vehicle or a ship, which walls and hills shorten. `look` swings it round a

@@ -195,6 +195,16 @@ impl Walker {
         wish.clamp_length_max(1.0) * (THRUST * TICK)
     }
 
+    /// Their eyes, looking along +X, for an input that may be newer than the last.
+    pub fn eye(&self, motion: &Motion, input: &Input) -> Motion {
+        let rise = motion.rotation * DVec3::Z * self.eye_height();
+        Motion {
+            position: motion.position.offset(rise).unwrap_or(motion.position),
+            rotation: (motion.rotation * self.gaze(input)).normalize(),
+            ..*motion
+        }
+    }
+
     /// The unit direction that the eyes look in.
     pub(crate) fn view(&self, motion: &Motion) -> DVec3 {
         motion.rotation * about(DVec3::Y, -f64::from(self.pitch).to_radians()) * DVec3::X

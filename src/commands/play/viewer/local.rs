@@ -5,7 +5,7 @@ use super::opener::Opened;
 use super::reload::{Reason, Watch};
 use crate::console::{self, Failure, located};
 use farlands_compile::coordinates;
-use farlands_sim::{Body, BodyId, DVec3, Door, Input, Moment, Motion, Sim, TICK};
+use farlands_sim::{Body, BodyId, DVec3, Door, Input, Latch, Moment, Motion, Sim, TICK};
 use farlands_view::{Sketch, camera};
 use std::sync::Arc;
 
@@ -26,8 +26,7 @@ pub struct Local {
     before: Option<Before>,
     /// Seconds since the last tick.
     lag: f64,
-    /// Jump and use, if they were pressed in a frame that had no tick.
-    tapped: [bool; 2],
+    latch: Latch,
     opened: Opened,
     /// `None` for a picture.
     watch: Option<Watch>,
@@ -44,7 +43,7 @@ impl Local {
             player: None,
             before: None,
             lag: 0.0,
-            tapped: [false; 2],
+            latch: Latch::default(),
             opened,
             watch,
             unshown: Some(None),
@@ -113,7 +112,7 @@ impl Local {
         }
     }
 
-    fn tick(&mut self, mut input: Input) {
+    fn tick(&mut self) {
         let motions = self
             .sim
             .bodies()
@@ -124,8 +123,8 @@ impl Local {
             motions,
             doors: self.sim.doors().to_vec(),
         });
-        let [jump, activate] = std::mem::take(&mut self.tapped);
-        (input.jump, input.activate) = (input.jump || jump, input.activate || activate);
+        let input = self.latch.input();
+        self.latch.spend();
         let steered = self
             .player
             .map_or(Ok(()), |player| self.sim.set_input(player, input));
@@ -182,14 +181,11 @@ impl Local {
 impl Game for Local {
     fn advance(&mut self, seconds: f64, input: Input) -> Result<Glimpse, Failure> {
         self.reload();
-        self.tapped = [
-            self.tapped[0] || input.jump,
-            self.tapped[1] || input.activate,
-        ];
+        self.latch.feed(&input);
         self.lag += seconds.min(LONGEST_FRAME);
         while self.lag >= TICK {
             self.lag -= TICK;
-            self.tick(input);
+            self.tick();
         }
         Ok(self.glimpse())
     }
