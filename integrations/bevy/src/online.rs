@@ -76,8 +76,11 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-fn tick(mut host: ResMut<Host>) {
-    host.before = host.server().sim().clone();
+fn tick(mut host: ResMut<Host>, player: Option<Res<Player>>) {
+    // A player's picture comes from their client.
+    if player.is_none() {
+        host.before = host.server().sim().clone();
+    }
     host.notices = host.server().tick();
 }
 
