@@ -8,6 +8,8 @@ mod city;
 mod compile;
 mod corpus;
 mod delta;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod display;
 mod editor;
 mod editor_files;
 mod entities;

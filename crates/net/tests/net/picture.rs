@@ -12,11 +12,7 @@ fn seat_two(setting: Setting, seed: u64, conditions: Conditions) -> (Table, [Bod
     let mut table = Table::new(setting.plan(), seed, conditions).seat(2);
     let ids = [0, 1].map(|index| table.player(index));
     if matches!(setting, Setting::Orbit | Setting::Skimming) {
-        let mut motion = table.truth(ids[0]).motion;
-        motion.position = motion
-            .position
-            .offset(motion.velocity.normalize() * 50.0)
-            .unwrap();
+        let motion = table.ahead_of(ids[0]);
         table.server.sim_mut().set_motion(ids[1], motion).unwrap();
     }
     table.rest(120);

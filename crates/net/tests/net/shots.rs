@@ -30,11 +30,7 @@ fn hits(
     let mut table = Table::with(setting.plan(), Network::new(7, conditions), options).seat(2);
     let [shooter, target] = [0, 1].map(|index| table.player(index));
     if matches!(setting, Setting::Orbit | Setting::Skimming) {
-        let mut motion = table.truth(shooter).motion;
-        motion.position = motion
-            .position
-            .offset(motion.velocity.normalize() * 50.0)
-            .unwrap();
+        let mut motion = table.ahead_of(shooter);
         motion.velocity.z += 5.0;
         table.server.sim_mut().set_motion(target, motion).unwrap();
     }

@@ -236,6 +236,14 @@ impl Table {
         self
     }
 
+    /// The motion of a neighbour 50 m ahead of a body, on its own path.
+    pub fn ahead_of(&self, id: BodyId) -> Motion {
+        let mut motion = self.truth(id).motion;
+        let way = motion.velocity.normalize() * 50.0;
+        motion.position = motion.position.offset(way).unwrap();
+        motion
+    }
+
     /// Adds a client, and runs until it is playing. Returns its player.
     pub fn join(&mut self, options: &ClientOptions) -> BodyId {
         self.add(options);
